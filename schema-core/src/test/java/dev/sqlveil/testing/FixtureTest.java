@@ -1,0 +1,68 @@
+package dev.sqlveil.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class FixtureTest {
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void theTwinChangesTheShopsMaskedValues(Engine engine) throws SQLException {
+    String email = "SELECT email FROM customers WHERE id = 1";
+    try (TestDatabase shop = TestDatabase.shop(engine)) {
+      assertThat(cell(shop, email)).isEqualTo("ada.canary@example.com");
+      assertThat(cell(shop.loadTwin(), email)).isEqualTo("twin899.canary@mail.example.com");
+      assertThatThrownBy(() -> shop.execute("SELECT 1; DELETE FROM missing"))
+          .hasCauseInstanceOf(SQLException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "SQLITE", mode = EnumSource.Mode.EXCLUDE)
+  void grantsAreEnforced(Engine engine) throws SQLException {
+    try (TestDatabase database = TestDatabase.create(engine).execute("CREATE TABLE t (a INT)")) {
+      TestDatabase reader = database.asReader();
+      assertThat(cell(reader, "SELECT count(*) FROM t")).isEqualTo("0");
+      assertThatThrownBy(() -> reader.execute("DELETE FROM t")).hasMessageContaining("denied");
+      assertThatThrownBy(() -> cell(database.asNewLogin(), "SELECT count(*) FROM t"))
+          .hasMessageContaining("denied");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "SQLITE", mode = EnumSource.Mode.EXCLUDE)
+  void aPrivateServerKeepsItsOptionsAndDataOverARestart(Engine engine) throws SQLException {
+    try (TestServer server = TestServer.start(engine, "max_connections=37")) {
+      TestDatabase database = server.createDatabase("shop").loadShop();
+      server.stop();
+      assertThatThrownBy(database::connect).isInstanceOf(SQLException.class);
+      server.restart();
+      assertThat(cell(database, "SELECT count(*) FROM orders")).isEqualTo("12");
+      String setting = engine == Engine.POSTGRESQL ? "SHOW " : "SELECT @@";
+      assertThat(cell(database, setting + "max_connections")).isEqualTo("37");
+    }
+  }
+
+  @Test
+  void theNewestPostgresqlRunsBesideTheOldest() throws SQLException {
+    try (TestDatabase database = TestServer.newestPostgresql().createDatabase()) {
+      assertThat(Integer.parseInt(cell(database, "SHOW server_version_num"))).isGreaterThan(180000);
+    }
+  }
+
+  private static String cell(TestDatabase database, String sql) throws SQLException {
+    try (Connection connection = database.connect();
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      rows.next();
+      return rows.getString(1);
+    }
+  }
+}
