@@ -1,0 +1,38 @@
+package dev.sqlveil.redaction;
+
+import java.util.Optional;
+
+/**
+ * Tells from names and types which columns hold credentials or personal data.
+ *
+ * <pre>{@code
+ * ColumnClassifier classifier = ColumnClassifier.defaults();
+ * classifier.classify("customers", "name", "text");          // PERSON_NAME
+ * classifier.classify("products", "name", "text");           // empty
+ * classifier.classify("users", "email_verified", "boolean"); // empty
+ * }</pre>
+ *
+ * <p>It never sees values, so it misses personal data in a column called {@code notes}. Immutable
+ * and thread-safe.
+ */
+public final class ColumnClassifier {
+  private static final ColumnClassifier DEFAULTS = new ColumnClassifier();
+
+  private ColumnClassifier() {}
+
+  /** The classifier with the built-in vocabulary. */
+  public static ColumnClassifier defaults() {
+    return DEFAULTS;
+  }
+
+  /**
+   * Classifies one column.
+   *
+   * @param table the table's name without its schema; may be empty
+   * @param sqlType as the engine prints it; an empty or unknown type counts as text
+   * @return empty for a column that looks harmless
+   */
+  public Optional<Classification> classify(String table, String column, String sqlType) {
+    return Optional.ofNullable(new ColumnRules(table, column, ValueKind.of(sqlType)).classify());
+  }
+}

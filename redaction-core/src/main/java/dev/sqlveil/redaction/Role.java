@@ -1,0 +1,74 @@
+package dev.sqlveil.redaction;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a word says about a column. Each is a section of {@code vocabulary.txt}, explained there.
+ */
+enum Role {
+  CREDENTIAL(Category.CREDENTIAL),
+  CREDENTIAL_LAST(Category.CREDENTIAL),
+  PERSON_NAME(Category.PERSON_NAME),
+  USERNAME(Category.USERNAME),
+  CONTACT(Category.CONTACT),
+  CONTACT_LAST(Category.CONTACT),
+  SOCIAL(Category.CONTACT),
+  ADDRESS(Category.ADDRESS),
+  BIRTH_DATE(Category.BIRTH_DATE),
+  NATIONAL_ID(Category.NATIONAL_ID),
+  NATIONAL_ID_LAST(Category.NATIONAL_ID),
+  PAYMENT(Category.PAYMENT),
+  PAYMENT_LAST(Category.PAYMENT),
+  IP_ADDRESS(Category.IP_ADDRESS),
+  PERSONAL_DETAIL(Category.PERSONAL_DETAIL),
+  NOT_CREDENTIAL,
+  OF_PERSON,
+  OF_PLACE,
+  PERSON,
+  ADDRESSED,
+  NAMES_PERSON,
+  ACCOUNT,
+  MACHINE,
+  NAME,
+  NAME_STYLE,
+  FULL,
+  THING,
+  VAULT,
+  CONTENT,
+  PAY,
+  AMOUNT,
+  ENCRYPTED,
+  FILLER,
+  KEY,
+  DESCRIPTOR,
+  LINK,
+  TIME,
+  QUESTION,
+  SWITCH,
+  NUMERIC,
+  CARRIER,
+  STEM,
+  PLAIN;
+
+  final @Nullable Category category;
+
+  Role() {
+    this(null);
+  }
+
+  Role(@Nullable Category category) {
+    this.category = category;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // A bit set that never leaves the process.
+  long bit() {
+    return 1L << ordinal();
+  }
+
+  boolean countsOnlyLast() {
+    return this == CREDENTIAL_LAST
+        || this == CONTACT_LAST
+        || this == NATIONAL_ID_LAST
+        || this == PAYMENT_LAST;
+  }
+}
