@@ -1,0 +1,184 @@
+package dev.sqlveil.database.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.RandomAccessFile;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/**
+ * Audit records in a file, one JSON line each.
+ *
+ * <pre>{@code
+ * AuditLog log = AuditLog.at(AuditLog.defaultFile());
+ * GuardedDatabase.builder(dataSource, policy).audit(log).build().select("SELECT 1");
+ * log.read(record -> System.out.println(record.outcome()));
+ * }</pre>
+ *
+ * <p>Only its owner may read the file. At 10 MB it becomes {@code FILE.1}, and five such files are
+ * kept. Any number of threads and processes may share it. No file stays open between calls, so
+ * there is nothing to close, and a log that was moved or deleted is begun anew.
+ */
+public final class AuditLog implements AuditListener {
+  private static final long MAX_FILE_BYTES = 10_000_000;
+  private static final int OLDER_FILES = 5;
+  private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
+
+  /** A file lock belongs to the whole process, so its threads take turns here first. */
+  private static final Object THIS_PROCESS = new Object();
+
+  private final Path file;
+  private final Path lockFile;
+  private final long maxFileBytes;
+
+  AuditLog(Path file, long maxFileBytes) {
+    this.file = file.toAbsolutePath();
+    this.lockFile = Path.of(this.file + ".lock");
+    this.maxFileBytes = maxFileBytes;
+  }
+
+  /** Touches nothing yet: the first record creates the file and its folder. */
+  public static AuditLog at(Path file) {
+    return new AuditLog(file, MAX_FILE_BYTES);
+  }
+
+  /**
+   * {@code sqlveil/audit.jsonl} in the user's state folder: {@code $XDG_STATE_HOME}, {@code
+   * %LOCALAPPDATA%} or {@code ~/.local/state}.
+   */
+  public static Path defaultFile() {
+    for (String variable : List.of("XDG_STATE_HOME", "LOCALAPPDATA")) {
+      String folder = System.getenv(variable);
+      if (folder != null && Path.of(folder).isAbsolute()) {
+        return Path.of(folder, "sqlveil", "audit.jsonl");
+      }
+    }
+    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+    return Path.of(home, ".local", "state", "sqlveil", "audit.jsonl");
+  }
+
+  @Override
+  public void record(AuditRecord record) throws IOException {
+    byte[] line = (record.json() + "\n").getBytes(UTF_8);
+    locked(
+        () -> {
+          if (file.toFile().length() >= maxFileBytes) {
+            rotate();
+          }
+          try (RandomAccessFile log = openPrivate(file)) {
+            seekNewLine(log);
+            log.write(line);
+          }
+        });
+  }
+
+  /** Hands over every record, the oldest first. Lines that a killed writer tore are skipped. */
+  public void read(Consumer<? super AuditRecord> consumer) throws IOException {
+    if (!Files.exists(file) && !Files.exists(generation(1))) {
+      return;
+    }
+    List<InputStream> files = new ArrayList<>();
+    try {
+      // Opened together, so that a rotation meanwhile neither hides nor repeats a file.
+      locked(
+          () -> {
+            for (int age = OLDER_FILES; age >= 0; age--) {
+              if (Files.exists(generation(age))) {
+                files.add(Files.newInputStream(generation(age)));
+              }
+            }
+          });
+      var format = new AuditFormat();
+      for (InputStream in : files) {
+        var lines = new BufferedReader(new InputStreamReader(in, UTF_8));
+        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+          format.read(line).ifPresent(consumer);
+        }
+      }
+    } finally {
+      for (InputStream in : files) {
+        in.close();
+      }
+    }
+  }
+
+  /** Goes to the end, and ends the line that a killed writer may have left open. */
+  private static void seekNewLine(RandomAccessFile log) throws IOException {
+    long length = log.length();
+    if (length > 0) {
+      log.seek(length - 1);
+      if (log.read() != '\n') {
+        log.write('\n');
+      }
+    }
+  }
+
+  private void rotate() throws IOException {
+    for (int age = OLDER_FILES - 1; age >= 0; age--) {
+      if (Files.exists(generation(age))) {
+        Files.move(generation(age), generation(age + 1), REPLACE_EXISTING);
+      }
+    }
+  }
+
+  private Path generation(int age) {
+    return age == 0 ? file : Path.of(file + "." + age);
+  }
+
+  private interface FileWork {
+    void run() throws IOException;
+  }
+
+  /** Uses only calls that ignore interrupts: a cancelled call must be recorded too. */
+  private void locked(FileWork work) throws IOException {
+    long giveUp = System.nanoTime() + LOCK_WAIT.toNanos();
+    synchronized (THIS_PROCESS) {
+      try (RandomAccessFile lock = openPrivate(lockFile)) {
+        while (lock.getChannel().tryLock() == null) {
+          if (System.nanoTime() - giveUp > 0) {
+            throw new IOException("Another process does not release " + lockFile);
+          }
+          LockSupport.parkNanos(100_000);
+        }
+        work.run();
+      }
+    }
+  }
+
+  private static RandomAccessFile openPrivate(Path path) throws IOException {
+    if (!path.toFile().exists()) {
+      Path folder = path.getParent();
+      if (folder != null && !Files.isDirectory(folder)) {
+        Files.createDirectories(folder, permissions(path, "rwx------"));
+      }
+      try {
+        Files.createFile(path, permissions(path, "rw-------"));
+      } catch (FileAlreadyExistsException e) {
+        // Another process was first.
+      }
+    }
+    return new RandomAccessFile(path.toFile(), "rw");
+  }
+
+  private static FileAttribute<?>[] permissions(Path path, String mode) {
+    if (!path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      return new FileAttribute<?>[0];
+    }
+    return new FileAttribute<?>[] {
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
+    };
+  }
+}
