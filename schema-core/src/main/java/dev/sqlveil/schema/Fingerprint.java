@@ -1,0 +1,40 @@
+package dev.sqlveil.schema;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * Tells whether a query that has just run met the relations that the catalog describes. Check it
+ * after the query and on the same connection. Reusable and thread-safe.
+ *
+ * <ul>
+ *   <li>PostgreSQL compares the row versions of the system catalogs, so it also sees a change that
+ *       was undone. The transaction must be READ COMMITTED, or have begun after the query: an older
+ *       snapshot hides changes. An object that was both created and dropped in between leaves no
+ *       trace.
+ *   <li>MySQL and MariaDB compare definitions. Check within the query's transaction, whose metadata
+ *       locks keep a change from being undone. A table swapped for one with the same definition
+ *       counts as unchanged, and another table's new key to it is left to {@link
+ *       WatchedCatalog#refreshed}.
+ *   <li>SQLite compares its schema counter, so any change to the schema counts.
+ * </ul>
+ */
+public interface Fingerprint {
+  /** False if the catalog must be read again. */
+  boolean holds(Connection connection) throws SQLException;
+
+  /** The same check as text that can share the query's round trip, where the engine allows. */
+  default Optional<Probe> probe() {
+    return Optional.empty();
+  }
+
+  /** A check that its caller sends. */
+  interface Probe {
+    /** One SELECT without parameters, which returns one text cell. */
+    String sql();
+
+    /** False if the catalog must be read again. */
+    boolean matches(String cell);
+  }
+}
