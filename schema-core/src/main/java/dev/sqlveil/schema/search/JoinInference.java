@@ -180,7 +180,7 @@ final class JoinInference {
     String name = String.join("", words);
     String keyWord = keyWord(name);
     if (keyWord.isEmpty()) {
-      return null;
+      return words.size() > 1 ? claimOnCode(source, words.get(words.size() - 1)) : null;
     }
     int nextWord = 0;
     int wordsPassed = 0;
@@ -201,6 +201,12 @@ final class JoinInference {
       }
     }
     return null;
+  }
+
+  /** from_airport holds an airport_code; total_orders holds no order_id, so only codes count. */
+  private @Nullable Claim claimOnCode(Relation source, String entity) {
+    Claim claim = claims.get(new Reference(source.name().schema(), "", entity + "code"));
+    return claim != null && family(claim.column()).equals("text") ? claim : null;
   }
 
   private static boolean reachesAcrossSchemas(Claim claim) {

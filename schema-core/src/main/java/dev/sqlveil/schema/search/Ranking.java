@@ -4,8 +4,10 @@ import dev.sqlveil.schema.Relation;
 import dev.sqlveil.schema.search.Question.Topic;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Chooses the tables for one question, one after another. A query needs a set of tables that covers
@@ -27,6 +29,9 @@ final class Ranking {
 
   /** The extra worth of a table's own matches once it joins a chosen table. */
   private static final float JOINED = 0.5f;
+
+  /** What is left of a table's worth when no chosen table joins it or shares its schema. */
+  private static final float STRANGER = 0.75f;
 
   /** The share of a chosen table's score that passes to its neighbours. */
   private static final float NEIGHBOUR = 0.2f;
@@ -55,6 +60,7 @@ final class Ranking {
   private final BitSet candidates = new BitSet();
   private final BitSet taken = new BitSet();
   private final List<Integer> chosen = new ArrayList<>();
+  private final Set<String> schemas = new HashSet<>();
   private final List<Anchor> anchors = new ArrayList<>();
 
   Ranking(List<Topic> topics, TermIndex index, JoinGraph graph, float[] priors) {
@@ -161,11 +167,17 @@ final class Ranking {
 
   private float worth(int table) {
     float joined = inherited[table] > 0 ? JOINED * own[table] : 0;
-    return own[table]
-        + context[table]
-        + NOVELTY * novelty(table)
-        + joined
+    float matched = own[table] + context[table] + NOVELTY * novelty(table) + joined;
+    return matched * (isStranger(table) ? STRANGER : 1)
         + Math.max(inherited[table], bridging[table]);
+  }
+
+  private boolean isStranger(int table) {
+    return !schemas.isEmpty() && inherited[table] == 0 && !schemas.contains(schemaOf(table));
+  }
+
+  private String schemaOf(int table) {
+    return graph.tables().all().get(table).name().schema();
   }
 
   private float novelty(int table) {
@@ -180,6 +192,7 @@ final class Ranking {
     float novelty = novelty(table);
     chosen.add(table);
     taken.set(table);
+    schemas.add(schemaOf(table));
     for (int topic = 0; topic < matches.length; topic++) {
       covered[topic] = Math.max(covered[topic], matches[topic][table]);
     }

@@ -5,6 +5,7 @@ import java.util.Map;
 /** The ways in which a schema's word can stand for a searched word without sharing its stem. */
 final class Resemblance {
   private static final float TYPO = 0.8f;
+  private static final float CERTAIN_COMPOUND = 0.8f;
   private static final float COMPOUND = 0.7f;
   private static final float INSIDE_COMPOUND = 0.45f;
   private static final float ABBREVIATION = 0.5f;
@@ -16,6 +17,7 @@ final class Resemblance {
   private static final int SHORTEST_ABBREVIATION = 3;
   private static final int SHORTEST_PART = 4;
   private static final int SHORTEST_ROOT = 5;
+  private static final int DISTINCTIVE_PART = 6;
 
   private final String word;
   private final String root;
@@ -42,20 +44,28 @@ final class Resemblance {
       if ((other & rootLetters) == rootLetters || Integer.bitCount(other & ~letters) <= 1) {
         float score = score(index.words[i], index.terms[index.wordTerms[i]]);
         if (score > 0) {
-          likeness.merge(index.wordTerms[i], known ? score * BESIDE_EXACT : score, Math::max);
+          likeness.merge(index.wordTerms[i], score, Math::max);
         }
       }
     }
   }
 
   private float score(String other, String otherStem) {
+    // "count" is in "country" by chance, but "customer" is not in tblcustomer by chance.
+    if (root.length() >= DISTINCTIVE_PART && other.contains(root)) {
+      return CERTAIN_COMPOUND;
+    }
+    return guess(other, otherStem) * (known ? BESIDE_EXACT : 1);
+  }
+
+  private float guess(String other, String otherStem) {
     if (other.length() < SHORTEST_ABBREVIATION) {
       return 0;
     }
     if (!known && isTypoOf(other)) {
       return TYPO;
     }
-    // "customer" in tblcustomer, customername or fkcustomerid
+    // "order" in tblorder, orderdate or fkorderid
     int at = root.length() >= SHORTEST_PART ? other.indexOf(root) : -1;
     if (at >= 0) {
       boolean atEnd = other.length() - at <= word.length() + 1;
