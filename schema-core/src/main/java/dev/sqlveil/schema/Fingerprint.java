@@ -31,7 +31,7 @@ public interface Fingerprint {
 
   /** A check that its caller sends. */
   interface Probe {
-    /** One SELECT without parameters, which returns one text cell. */
+    /** One SELECT without parameters, which returns one text cell. Ask anew for each check. */
     String sql();
 
     /** False if the catalog must be read again. */

@@ -71,10 +71,9 @@ final class PostgresqlPrinter {
   private void printOrSplit(String sql, List<Long> oids, Queries.RowHandler handler)
       throws SQLException {
     try {
-      queries.between(
-          "SAVEPOINT sqlveil_print; SET LOCAL lock_timeout = " + waitMillis,
-          "ROLLBACK TO sqlveil_print; RELEASE sqlveil_print",
+      queries.undone(
           () -> {
+            queries.execute("SET LOCAL lock_timeout = " + waitMillis);
             queries.each(sql.formatted(oidArray(oids)), handler);
             return oids;
           });

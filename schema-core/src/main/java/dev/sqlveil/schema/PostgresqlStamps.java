@@ -5,13 +5,11 @@ import static dev.sqlveil.schema.PostgresqlSql.nameArray;
 import static dev.sqlveil.schema.PostgresqlSql.oidArray;
 import static dev.sqlveil.schema.PostgresqlSql.qualified;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -55,7 +53,6 @@ final class PostgresqlStamps {
           new Source(Owner.RELATION, "inhparent", "pg_inherits WHERE true"),
           new Source(Owner.RELATION, "tgrelid", "pg_trigger WHERE tgisinternal"),
           new Source(Owner.RELATION, "indrelid", "pg_index WHERE indisunique"),
-          new Source(Owner.RELATION, "adrelid", "pg_attrdef WHERE true"),
           new Source(Owner.FUNCTION, "proname", "pg_proc WHERE oid >= " + FIRST_USER_OID),
           new Source(Owner.EVERY_QUERY, "''", "pg_operator WHERE oid >= " + FIRST_USER_OID),
           new Source(Owner.EVERY_QUERY, "''", "pg_cast WHERE oid >= " + FIRST_USER_OID),
@@ -82,7 +79,7 @@ final class PostgresqlStamps {
     return stamps;
   }
 
-  Fingerprint of(Collection<PostgresqlReader.Oids> relations, Set<String> functions) {
+  Expectation of(Collection<PostgresqlReader.Oids> relations, Set<String> functions) {
     Map<Owner, String> wanted = new HashMap<>();
     long expected = sum(Owner.EVERY_QUERY, Set.of(""));
     if (!relations.isEmpty()) {
@@ -101,7 +98,7 @@ final class PostgresqlStamps {
       wanted.put(Owner.FUNCTION, nameArray(new TreeSet<>(functions)));
       expected += sum(Owner.FUNCTION, functions);
     }
-    var sql = new StringJoiner(" UNION ALL ", "SELECT ARRAY(", ")::pg_catalog.text");
+    var sql = new StringJoiner(" UNION ALL ", "ARRAY(", ")::pg_catalog.text");
     for (Source source : SOURCES) {
       String select = "SELECT xmin FROM " + source.rows();
       String ids = wanted.get(source.owner());
@@ -137,20 +134,12 @@ final class PostgresqlStamps {
     return sum;
   }
 
-  private record Expectation(String sql, long expected) implements Fingerprint, Fingerprint.Probe {
-    @Override
-    public boolean holds(Connection connection) throws SQLException {
-      return matches(new Queries(connection).cell(sql));
-    }
-
-    @Override
-    public Optional<Probe> probe() {
-      return Optional.of(this);
-    }
-
-    @Override
-    public boolean matches(String cell) {
-      return sumOfHashes(cell) == expected;
+  /**
+   * @param versions an expression for the text of an array of the rows' present versions
+   */
+  record Expectation(String versions, long sum) {
+    boolean isMetBy(String found) {
+      return sumOfHashes(found) == sum;
     }
   }
 }

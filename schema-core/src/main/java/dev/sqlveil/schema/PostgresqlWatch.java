@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,10 +31,8 @@ final class PostgresqlWatch implements WatchedCatalog {
       SET LOCAL jit = off
       """;
 
-  /** While this stays the same, no transaction that wrote anything has ended. */
-  private static final String MOMENT =
-      qualified("SELECT concat(pg_current_snapshot(), pg_postmaster_start_time())");
-
+  private static final int REMEMBERED_FINGERPRINTS = 1000;
+  private static final String MOMENT = "SELECT " + PostgresqlMoment.EXPRESSION;
   private static final String WHOLE_SCHEMA = wholeSchemaQuery();
 
   private final Set<String> systemSchemas;
@@ -44,12 +43,23 @@ final class PostgresqlWatch implements WatchedCatalog {
   private final Map<QualifiedName, PostgresqlReader.Oids> oids;
   private final Map<QualifiedName, List<QualifiedName>> parents = new HashMap<>();
   private final Map<QualifiedName, List<QualifiedName>> children = new HashMap<>();
-  private volatile String unchangedAt = "";
+  private final String readAt;
+  private final boolean deferrable;
+
+  /** Kept because each learns when it last matched, and many queries read the same tables. */
+  private final Map<Dependencies, Fingerprint> fingerprints = new ConcurrentHashMap<>();
+
+  private volatile String unchangedAt;
+
+  private record Dependencies(Set<QualifiedName> relations, Set<String> functions) {}
 
   /** Versions come first: a change during the read then shows as a mismatch, never as a match. */
   private PostgresqlWatch(Queries queries, Set<String> systemSchemas) throws SQLException {
     this.systemSchemas = systemSchemas;
     queries.execute(SETTINGS);
+    readAt = PostgresqlMoment.ifTelling(queries.cell(MOMENT));
+    unchangedAt = readAt;
+    deferrable = PostgresqlFingerprint.canDefer(queries);
     version = version(queries);
     stamps = PostgresqlStamps.read(queries);
     var reader = new PostgresqlReader(queries, systemSchemas);
@@ -67,37 +77,27 @@ final class PostgresqlWatch implements WatchedCatalog {
     }
   }
 
-  /** The driver fetches in pieces only with autocommit off. */
-  @SuppressWarnings("try")
   static WatchedCatalog read(Connection connection, Set<String> systemSchemas) throws SQLException {
     var queries = new Queries(connection);
-    if (!connection.getAutoCommit()) {
-      return read(
-          queries,
-          systemSchemas,
-          "SAVEPOINT sqlveil_read",
-          "ROLLBACK TO sqlveil_read; RELEASE sqlveil_read");
-    }
-    connection.setAutoCommit(false);
-    try (Queries.Cleanup restore = () -> connection.setAutoCommit(true)) {
-      return read(
-          queries,
-          systemSchemas,
-          "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
-          "ROLLBACK");
-    }
-  }
-
-  private static WatchedCatalog read(
-      Queries queries, Set<String> systemSchemas, String begin, String end) throws SQLException {
+    Queries.Work<WatchedCatalog> read = () -> new PostgresqlWatch(queries, systemSchemas);
     for (int attempt = 1; ; attempt++) {
       try {
-        return queries.between(begin, end, () -> new PostgresqlWatch(queries, systemSchemas));
+        return connection.getAutoCommit() ? inOwnTransaction(queries, read) : queries.undone(read);
       } catch (SQLException e) {
         if (attempt == ATTEMPTS || !PostgresqlPrinter.isConcurrentChange(e)) {
           throw e;
         }
       }
+    }
+  }
+
+  /** The driver fetches in pieces only with autocommit off. */
+  @SuppressWarnings("try")
+  private static <T> T inOwnTransaction(Queries queries, Queries.Work<T> work) throws SQLException {
+    queries.connection().setAutoCommit(false);
+    try (Queries.Cleanup restore = () -> queries.connection().setAutoCommit(true)) {
+      return queries.between(
+          "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY", "ROLLBACK", work);
     }
   }
 
@@ -115,12 +115,22 @@ final class PostgresqlWatch implements WatchedCatalog {
     return Digest.of(queries.cells(WHOLE_SCHEMA).stream());
   }
 
-  /** Masks and denials follow inheritance, so the relations above and below count too. */
   @Override
   public Fingerprint fingerprint(Set<QualifiedName> relations, Set<String> functions) {
-    Set<QualifiedName> family = reach(reach(relations, children), parents);
-    return stamps.of(
-        family.stream().map(name -> RelationDraft.known(oids, name)).toList(), functions);
+    if (fingerprints.size() >= REMEMBERED_FINGERPRINTS) {
+      fingerprints.clear();
+    }
+    return fingerprints.computeIfAbsent(
+        new Dependencies(Set.copyOf(relations), Set.copyOf(functions)), this::newFingerprint);
+  }
+
+  /** Masks and denials follow inheritance, so the relations above and below count too. */
+  private Fingerprint newFingerprint(Dependencies query) {
+    List<PostgresqlReader.Oids> family =
+        reach(reach(query.relations(), children), parents).stream()
+            .map(name -> RelationDraft.known(oids, name))
+            .toList();
+    return new PostgresqlFingerprint(stamps.of(family, query.functions()), readAt, deferrable);
   }
 
   private static Set<QualifiedName> reach(
@@ -140,7 +150,7 @@ final class PostgresqlWatch implements WatchedCatalog {
     var queries = new Queries(connection);
     String now = queries.cell(MOMENT);
     if (complete && (now.equals(unchangedAt) || version(queries).equals(version))) {
-      unchangedAt = now;
+      unchangedAt = PostgresqlMoment.ifTelling(now);
       return this;
     }
     return read(connection, systemSchemas);

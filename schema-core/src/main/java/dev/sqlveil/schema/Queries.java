@@ -73,6 +73,11 @@ record Queries(Connection connection) {
     }
   }
 
+  /** Does the work in a savepoint, whose settings, locks and failure end with it. */
+  <T> T undone(Work<T> work) throws SQLException {
+    return between("SAVEPOINT sqlveil", "ROLLBACK TO sqlveil; RELEASE sqlveil", work);
+  }
+
   /** Does the work between two statements; the second runs whatever happens. */
   @SuppressWarnings("try")
   <T> T between(String before, String after, Work<T> work) throws SQLException {

@@ -25,8 +25,7 @@ record MysqlAdministration(Engine engine, Path folder, int port) implements Admi
           "skip-log-bin",
           "character-set-server=utf8mb4",
           "innodb-flush-log-at-trx-commit=0",
-          "innodb-doublewrite=0",
-          "innodb-file-per-table=0");
+          "innodb-doublewrite=0");
 
   private static final String CREATE_ADMIN =
       """
