@@ -1,0 +1,73 @@
+package dev.sqlveil.guard.access;
+
+import dev.sqlveil.schema.NearMatches;
+import dev.sqlveil.schema.Relation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the entries of a policy that match nothing, which are most often typing errors. */
+public final class UnmatchedRules {
+  private UnmatchedRules() {}
+
+  /** One sentence for each such entry. */
+  public static List<String> in(Rules rules, Access access, Callables callables) {
+    List<Relation> relations = access.catalog().relations();
+    List<String> problems = new ArrayList<>();
+    for (String schema : rules.schemas()) {
+      if (access.schemas().stream().noneMatch(schema::equalsIgnoreCase)) {
+        problems.add(problem("schemas", schema, "schema with a table", access.schemas().stream()));
+      }
+    }
+    for (Rules.Rule rule : rules.deny()) {
+      if (relations.stream().noneMatch(relation -> rule.matches(relation.name()))) {
+        problems.add(problem("deny_tables", rule.text(), "table", Stream.empty()));
+      }
+    }
+    checkColumns("mask", rules.mask(), access, problems);
+    checkColumns("unmask", rules.unmask(), access, problems);
+    checkColumns("lookup", rules.lookup(), access, problems);
+    for (String function : rules.allowFunctions()) {
+      if (!callables.exists(function)) {
+        problems.add(problem("allow_functions", function, "function", Stream.empty()));
+      }
+    }
+    return problems;
+  }
+
+  private static void checkColumns(
+      String key, List<Rules.Rule> listed, Access access, List<String> problems) {
+    for (Rules.Rule rule : listed) {
+      if (columns(access.catalog().relations().stream()).noneMatch(rule::matches)) {
+        Stream<ColumnName> open =
+            columns(access.catalog().relations().stream().filter(access::isOpen));
+        problems.add(
+            problem(
+                key,
+                rule.text(),
+                "column",
+                open.map(column -> column.relation().name() + "." + column.name())));
+      }
+    }
+  }
+
+  private static Stream<ColumnName> columns(Stream<Relation> relations) {
+    return relations.flatMap(
+        relation ->
+            relation.columns().stream()
+                .map(column -> new ColumnName(relation.name(), column.name())));
+  }
+
+  private static String problem(String key, String entry, String kind, Stream<String> candidates) {
+    return key
+        + " lists "
+        + entry
+        + ", which matches no "
+        + kind
+        + "."
+        + NearMatches.of(entry, candidates.toList(), 1).stream()
+            .map(near -> " Did you mean " + near + "?")
+            .collect(Collectors.joining());
+  }
+}

@@ -1,0 +1,218 @@
+package dev.sqlveil.guard.analysis;
+
+import dev.sqlveil.guard.engine.Engine;
+import dev.sqlveil.guard.engine.FunctionList;
+import dev.sqlveil.guard.engine.FunctionList.Kind;
+import dev.sqlveil.guard.engine.Identifier;
+import dev.sqlveil.guard.syntax.Code;
+import dev.sqlveil.guard.syntax.Expr;
+import dev.sqlveil.guard.syntax.Query;
+import dev.sqlveil.guard.syntax.Refusal;
+import dev.sqlveil.guard.syntax.Span;
+import dev.sqlveil.guard.syntax.Token;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Function calls and windows. */
+final class Calls {
+  static final String SET_RETURNING = "a set-returning function";
+
+  private final Pass pass;
+
+  Calls(Pass pass) {
+    this.pass = pass;
+  }
+
+  Value value(Expr.Call call, Scope scope) {
+    FunctionList.Entry function = function(call);
+    Blend blend =
+        function == null ? new Blend().add(forbidden(call.name(), call.span())) : new Blend();
+    Kind kind = function == null ? Kind.VOLATILE : function.kind();
+    Block block = scope.block();
+    String name = name(call);
+    boolean extreme = (name.equals("min") || name.equals("max")) && call.arguments().size() == 1;
+    boolean aggregates =
+        kind == Kind.AGGREGATE
+            && call.window() == null
+            && (extreme || !(name.equals("min") || name.equals("max")));
+    int firstUse = pass.names.usedBlocks.size();
+    if (block != null) {
+      block.aggregateDepth += aggregates ? 1 : 0;
+      block.setReturningCall = kind == Kind.SET ? call.span() : block.setReturningCall;
+    }
+    arguments(call, kind == Kind.SET ? scope.deciding(SET_RETURNING) : scope, blend);
+    if (block != null && aggregates) {
+      block.aggregateDepth--;
+      if (extreme && blend.blinded) {
+        // An aggregate over an outer query's columns belongs to that query.
+        for (Block owner :
+            Tables.concat(
+                List.of(block),
+                pass.names.usedBlocks.subList(firstUse, pass.names.usedBlocks.size()))) {
+          owner.blindedExtreme = call.span();
+          owner.blindedExtremeValue = blend.value();
+        }
+      }
+    }
+    if (call.window() != null) {
+      blend.add(window(call.window(), scope, call.span()));
+    }
+    call.types().forEach(type -> pass.conversions.to(type, blend));
+    if (name.equals("nullif")) {
+      pass.conversions.apply(List.of("="), List.of(), blend, call.span());
+    }
+    if (kind != Kind.SCALAR || call.window() != null) {
+      blend.varying();
+    }
+    return (function == null || returnsRecord(function, call) ? blend.maybeRecord() : blend)
+        .value();
+  }
+
+  /** What a call returns, or null if it is not allowed. */
+  FunctionList.@Nullable Entry function(Expr.Call call) {
+    Token last = call.name().get(call.name().size() - 1);
+    pass.footprint.functions.add(last.text());
+    pass.conversions.anyTypePossible |= pass.analyzer.callables.isUserDefined(last);
+    return pass.analyzer.callables.find(call.name());
+  }
+
+  /** A built-in such as coalesce returns a record only when it is given one. */
+  private boolean returnsRecord(FunctionList.Entry function, Expr.Call call) {
+    String name = name(call);
+    return function.columns().size() > 1
+        || name.contains("tsvector")
+        || (function.anyColumns()
+            && (name.contains("record")
+                || function.kind() == Kind.SET
+                || pass.analyzer.callables.isUserDefined(call.name().get(call.name().size() - 1))));
+  }
+
+  static String name(Expr.Call call) {
+    return Identifier.asciiLower(call.name().get(call.name().size() - 1).text());
+  }
+
+  private void arguments(Expr.Call call, Scope scope, Blend blend) {
+    String name = name(call);
+    boolean builtIn =
+        !pass.analyzer.callables.isUserDefined(call.name().get(call.name().size() - 1));
+    boolean counts = builtIn && name.equals("count");
+    for (Expr argument : call.arguments()) {
+      if (counts && call.distinct()) {
+        blend.add(key(argument, scope));
+      } else if (call.arguments().size() == 1 && (counts || (builtIn && name.equals("isnull")))) {
+        Value value = pass.expressions.value(argument, scope);
+        pass.masking.touch(value);
+        blend.add(value.nullness());
+      } else {
+        blend.add(pass.expressions.operand(argument, scope));
+      }
+    }
+    call.modifiers().forEach(modifier -> blend.add(pass.expressions.operand(modifier, scope)));
+  }
+
+  /** A value that the engine only tells apart from others. */
+  private Value key(Expr expr, Scope scope) {
+    Value value = pass.expressions.value(expr, scope);
+    return pass.masking.compare(value)
+        ? value.nullness()
+        : pass.masking.consume(value, expr.bare().span(), scope, value.isBareSecret());
+  }
+
+  private Value window(Expr.Window window, Scope scope, Span at) {
+    Scope keys =
+        scope.block() != null && pass.has(Engine.Trait.ALIASES_IN_EXPRESSIONS)
+            ? scope.seeing(Scope.Aliases.ALONGSIDE)
+            : scope;
+    Blend blend = pass.expressions.operands(window.others(), keys);
+    window.partitionBy().forEach(expr -> blend.add(key(expr, keys)));
+    if (window.base() != null) {
+      blend.add(namedWindow(window.base(), scope.block(), at));
+    }
+    return blend.value();
+  }
+
+  /** Analyses an entry of the WINDOW clause, once. */
+  Value namedWindow(Token name, @Nullable Block block, Span at) {
+    Identifier wanted = pass.identifier(name);
+    Value known = block == null ? null : block.windows.get(wanted.loose());
+    if (known != null) {
+      return known;
+    }
+    List<Query.NamedWindow> declared = block == null ? List.of() : block.select.windows();
+    pass.spend(declared.size(), at);
+    List<Query.NamedWindow> matches =
+        declared.stream().filter(window -> pass.identifier(window.name()).maybe(wanted)).toList();
+    if (block == null || matches.isEmpty()) {
+      throw new Refusal(
+          Code.SYNTAX_ERROR,
+          name.start(),
+          "There is no window " + Refusal.quote(name.text()) + ".",
+          "Declare it in a WINDOW clause.");
+    }
+    // A window that refers to itself is the engine's to refuse.
+    block.windows.put(wanted.loose(), Value.CONSTANT);
+    pass.descend(at);
+    Value value =
+        Blend.of(matches.stream().map(match -> window(match.window(), block.scope, at)).toList())
+            .value();
+    pass.ascend();
+    block.windows.put(wanted.loose(), value);
+    return value;
+  }
+
+  /**
+   * Refuses a function. In a view's body, its result is masked instead, since it may have read
+   * anything.
+   */
+  Value forbidden(List<Token> name, Span at) {
+    Token last = name.get(name.size() - 1);
+    String written = name.stream().map(Token::text).collect(Collectors.joining("."));
+    FunctionList.Entry builtIn = pass.engine.functions().find(pass.identifier(last).key());
+    boolean userDefined = pass.analyzer.callables.isUserDefined(last);
+    if (pass.inView() || userDefined || builtIn != null) {
+      boolean overloaded =
+          userDefined
+              && builtIn != null
+              && builtIn.kind() != Kind.REFUSED
+              && !pass.engine.builtInSchema().isEmpty();
+      return forbidden(
+          written,
+          at,
+          overloaded
+              ? "Write `"
+                  + pass.engine.builtInSchema()
+                  + "."
+                  + last.text()
+                  + "` for the built-in one."
+              : "Leave it out.");
+    }
+    return forbidden(
+        written,
+        at,
+        Pass.didYouMean(
+            last.text(),
+            pass.engine.functions().allowedNames(),
+            "Use this engine's built-in functions."));
+  }
+
+  Value forbidden(String function, Span at, String rewrite) {
+    if (pass.inView()) {
+      pass.footprint.computesOnSecrets = true;
+      pass.footprint.readsMasked = true;
+      return Value.UNKNOWN.blind();
+    }
+    throw notAllowed(function, at, rewrite);
+  }
+
+  Refusal notAllowed(String function, Span at, String rewrite) {
+    return pass.refusal(
+        Code.FUNCTION_NOT_ALLOWED,
+        at,
+        "Function " + Refusal.quote(function) + " is not allowed.",
+        rewrite
+            + " The owner can allow a harmless function with "
+            + Refusal.quote("allow_functions: [" + function + "]")
+            + ".");
+  }
+}

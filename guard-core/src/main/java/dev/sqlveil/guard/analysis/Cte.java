@@ -1,0 +1,39 @@
+package dev.sqlveil.guard.analysis;
+
+import dev.sqlveil.guard.syntax.Expr;
+import dev.sqlveil.guard.syntax.Query;
+import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of a WITH clause, and how far its analysis has come. */
+final class Cte {
+  final Query.Cte syntax;
+  final int position;
+
+  /** The name that the engine knows it by, where that is not its own. */
+  final @Nullable String renamed;
+
+  /** The names in its body that belong to an outer query, and their values there. */
+  final IdentityHashMap<Expr.Name, Value> correlated = new IdentityHashMap<>(0);
+
+  Runnable analysis = () -> {};
+  boolean started;
+  boolean finished;
+  boolean recursive;
+
+  /** Its columns; while its body is analysed, what is known of them so far. */
+  @Nullable Shape shape;
+
+  Cte(Query.Cte syntax, int position, @Nullable String renamed) {
+    this.syntax = syntax;
+    this.position = position;
+    this.renamed = renamed;
+  }
+
+  void reset() {
+    started = false;
+    finished = false;
+    recursive = false;
+    shape = null;
+  }
+}

@@ -1,0 +1,234 @@
+package dev.sqlveil.guard.analysis;
+
+import dev.sqlveil.guard.engine.Engine;
+import dev.sqlveil.guard.syntax.Code;
+import dev.sqlveil.guard.syntax.Expr;
+import dev.sqlveil.guard.syntax.From;
+import dev.sqlveil.guard.syntax.Refusal;
+import dev.sqlveil.guard.syntax.Span;
+import dev.sqlveil.guard.syntax.Token;
+import dev.sqlveil.schema.Catalog;
+import dev.sqlveil.schema.NearMatches;
+import dev.sqlveil.schema.QualifiedName;
+import dev.sqlveil.schema.Relation;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The entries of a FROM clause. */
+final class Sources {
+  private final Pass pass;
+
+  Sources(Pass pass) {
+    this.pass = pass;
+  }
+
+  /**
+   * Analyses a list of entries.
+   *
+   * @param preceding what a lateral entry sees to its left
+   * @param filters takes the checks that must wait until all of FROM and the select list are known
+   */
+  Tables clause(List<From> items, Scope outer, Tables preceding, List<Consumer<Scope>> filters) {
+    Tables tables = Tables.NONE;
+    for (From item : items) {
+      tables = tables.and(entry(item, outer, preceding.and(tables), filters));
+    }
+    return tables;
+  }
+
+  Tables entry(From item, Scope outer, Tables preceding, List<Consumer<Scope>> filters) {
+    pass.spend(preceding.shape().fields().size() + preceding.sources().size(), pass.statement);
+    if (item instanceof From.Table table) {
+      return Tables.of(table(table, outer));
+    } else if (item instanceof From.Joins joins) {
+      return pass.joins.chain(joins, outer, preceding, filters);
+    } else if (item instanceof From.Derived derived) {
+      Result result =
+          pass.queries.query(
+              derived.query(), derived.lateral() ? outer.inner(preceding, null) : outer);
+      return Tables.of(
+          aliased(
+              derived.alias(),
+              null,
+              null,
+              pass.queries.shape(result),
+              false,
+              derived.query().span()));
+    } else if (item instanceof From.Functions functions) {
+      return Tables.of(
+          new TableFunctions(pass, outer.inner(preceding, null), filters).source(functions));
+    }
+    return group((From.Group) item, outer, preceding, filters);
+  }
+
+  private Tables group(
+      From.Group group, Scope outer, Tables preceding, List<Consumer<Scope>> filters) {
+    Tables inner = clause(group.items(), outer, preceding, filters);
+    if (pass.has(Engine.Trait.ALIASES_IN_FILTERS)
+        && inner.shape().masked()
+        && (group.alias().name() != null || inner.sources().size() == 1 || inner.merged())) {
+      // SQLite makes a subquery of it, and drops or renames names in ways that vary by version.
+      throw pass.refusal(
+          Code.UNSUPPORTED_SYNTAX,
+          pass.statement,
+          "These parentheses in FROM hold masked columns.",
+          "Write the joins without parentheses, or as a subquery.");
+    }
+    if (group.alias().name() == null) {
+      return inner;
+    }
+    Source named =
+        aliased(
+            group.alias(),
+            null,
+            null,
+            new Shape(inner.shape().visible(), inner.shape().rest()),
+            false,
+            pass.statement);
+    return pass.has(Engine.Trait.ALIASES_IN_FILTERS)
+        ? inner.alsoNamed(named)
+        : new Tables(List.of(named), named.shape(), inner.merged());
+  }
+
+  Source aliased(
+      From.Alias alias,
+      @Nullable Token ownName,
+      @Nullable String schema,
+      Shape shape,
+      boolean function,
+      Span at) {
+    Token name = alias.name() != null ? alias.name() : ownName;
+    // PostgreSQL's `schema.table.column` does not see an alias.
+    boolean qualifiable = alias.name() == null || !pass.has(Engine.Trait.WHOLE_ROWS);
+    return new Source(
+        name == null ? null : pass.identifier(name),
+        qualifiable ? schema : null,
+        pass.queries.renamed(shape, alias.columns(), at),
+        function);
+  }
+
+  private Source table(From.Table table, Scope outer) {
+    Expr.Name name = table.name();
+    Scope sampling = outer.inner(Tables.NONE, null).deciding("TABLESAMPLE");
+    table.hintArguments().forEach(argument -> pass.expressions.operand(argument, sampling));
+    Cte cte = name.parts().size() == 1 ? outer.ctes().apply(pass.identifier(name.last())) : null;
+    if (cte != null
+        && pass.inView()
+        && pass.analyzer.relations != null
+        && !pass.tableKey(cte.syntax.name().last().text())
+            .equals(pass.tableKey(name.last().text()))) {
+      throw pass.refusal(
+          Code.UNSUPPORTED_SYNTAX,
+          name.span(),
+          "A CTE is named in another letter case.",
+          "Use one spelling.");
+    }
+    if (cte != null) {
+      Shape shape = pass.ctes.mention(cte, name.span(), outer);
+      pass.spend(10L * shape.fields().size(), name.span());
+      String declared = cte.syntax.name().last().text();
+      if (cte.renamed != null || !declared.equals(name.last().text())) {
+        String keepsName =
+            table.alias().name() == null && table.aliasable()
+                ? " AS " + pass.quote(name.last().text())
+                : "";
+        pass.rewrite.replace(
+            name.span(),
+            () -> Objects.requireNonNullElse(cte.renamed, pass.quote(declared)) + keepsName);
+      }
+      return aliased(table.alias(), name.last(), null, shape, false, name.span());
+    }
+    Relations relations = pass.analyzer.relations;
+    return relations == null
+        ? aliased(table.alias(), name.last(), null, Shape.UNKNOWN, false, name.span())
+        : stored(table, relations);
+  }
+
+  private Source stored(From.Table table, Relations relations) {
+    Expr.Name name = table.name();
+    List<String> searchPath =
+        pass.view != null && pass.has(Engine.Trait.VIEWS_USE_OWN_SCHEMA)
+            ? List.of(pass.view.name().schema())
+            : relations.access.catalog().searchPath();
+    Relation relation = relations.access.find(name.parts(), searchPath);
+    if (relation == null || !relations.access.isOpen(relation)) {
+      throw unknownTable(name, relations);
+    }
+    Relations.Reading reading =
+        pass.inView() ? relations.readFromView(relation) : relations.read(relation);
+    if (!(reading instanceof Relations.Traced traced)) {
+      throw reading instanceof Relations.Refused refused && refused.hidden()
+          ? unknownTable(name, relations)
+          : pass.refusal(
+              Code.UNREADABLE_VIEW,
+              name.span(),
+              "The definition of view " + pass.quoted(name.span()) + " cannot be analysed.",
+              "Query its tables instead. On MySQL and MariaDB, the login needs the SHOW VIEW privilege.");
+    }
+    pass.spend(
+        10L * traced.shape().fields().size() + traced.footprint().relations.size(), name.span());
+    pass.footprint.add(traced.footprint());
+    if (table.storageHint() != null && traced.footprint().readsMasked) {
+      // An index, a partition or a sampled page is chosen by values, masked ones among them.
+      pass.masking.refuse(
+          traced.shape().wholeRow(),
+          table.storageHint(),
+          "a hint on how its table is read",
+          "Remove the hint, sample or partition clause.",
+          false);
+    }
+    // The engine then reads the very table that was judged, whatever else comes to have its name.
+    pass.rewrite.replace(name.span(), () -> relation.name().toSql(pass.engine.dialect()));
+    return aliased(
+        table.alias(),
+        name.last(),
+        relation.name().schema(),
+        traced.shape().mentionedAgain(),
+        false,
+        name.span());
+  }
+
+  /** The reply is the same for a table that is denied and one that does not exist. */
+  private Refusal unknownTable(Expr.Name name, Relations relations) {
+    String reason = "There is no table " + pass.quoted(name.span()) + ".";
+    if (pass.inView()) {
+      return pass.refusal(
+          Code.UNKNOWN_TABLE,
+          name.span(),
+          "it reads " + pass.quoted(name.span()) + ", which is denied, closed or missing",
+          "");
+    }
+    Map<String, List<Relation>> open =
+        relations.access.catalog().relations().stream()
+            .filter(relation -> relations.access.isOpen(relation) && !relation.partition())
+            .collect(
+                Collectors.groupingBy(
+                    relation -> relation.name().name(), LinkedHashMap::new, Collectors.toList()));
+    String near =
+        NearMatches.of(name.last().text(), open.keySet(), 20).stream()
+            .flatMap(match -> open.getOrDefault(match, List.of()).stream())
+            .filter(relation -> relations.read(relation) instanceof Relations.Traced)
+            .limit(3)
+            .map(relation -> Refusal.quote(spelling(relation.name(), relations.access.catalog())))
+            .collect(Collectors.joining(" or "));
+    return pass.refusal(
+        Code.UNKNOWN_TABLE,
+        name.span(),
+        reason,
+        near.isEmpty()
+            ? "Use search_schema to find the right table."
+            : "Did you mean " + near + "?");
+  }
+
+  private String spelling(QualifiedName name, Catalog catalog) {
+    UnaryOperator<String> part = text -> text.matches("[a-z_][a-z0-9_]*") ? text : pass.quote(text);
+    return (catalog.searchPath().contains(name.schema()) ? "" : part.apply(name.schema()) + ".")
+        + part.apply(name.name());
+  }
+}

@@ -1,0 +1,207 @@
+package dev.sqlveil.guard.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The parser's place among the tokens, with the small moves that every part of it makes. */
+final class Cursor {
+  private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "TABLE");
+  private static final Set<String> QUERY_TAILS =
+      Set.of("UNION", "INTERSECT", "EXCEPT", "ORDER", "LIMIT", "OFFSET", "FETCH", "FOR", ")");
+
+  private final Tokens tokens;
+  private final Grammar grammar;
+  private final int[] closers;
+  private int index;
+  private int depth;
+
+  Cursor(Tokens tokens, Grammar grammar) {
+    this.tokens = tokens;
+    this.grammar = grammar;
+    this.closers = pairParentheses(tokens);
+  }
+
+  private static int[] pairParentheses(Tokens tokens) {
+    int[] closers = new int[tokens.list().size()];
+    int[] open = new int[Limits.NESTING];
+    int depth = 0;
+    for (int i = 0; i < closers.length; i++) {
+      closers[i] = closers.length - 1;
+      if (tokens.get(i).is("(")) {
+        if (depth == open.length) {
+          throw tooDeep(tokens.get(i));
+        }
+        open[depth++] = i;
+      } else if (tokens.get(i).is(")") && depth > 0) {
+        closers[open[--depth]] = i;
+      }
+    }
+    return closers;
+  }
+
+  private static Refusal tooDeep(Token token) {
+    return Limits.exceeded(token.start(), "levels of nesting", Limits.NESTING);
+  }
+
+  int index() {
+    return index;
+  }
+
+  /** Everything read since an index. */
+  Span since(int start) {
+    return new Span(start, index);
+  }
+
+  Token peek() {
+    return tokens.get(index);
+  }
+
+  Token peek(int ahead) {
+    return tokens.get(index + ahead);
+  }
+
+  /** The token after the parenthesis that closes the one this far ahead. */
+  Token afterParentheses(int ahead) {
+    return tokens.get(closers[index + ahead] + 1);
+  }
+
+  Token next() {
+    if (peek().kind() == Token.Kind.END) {
+      throw expected("more");
+    }
+    return tokens.get(index++);
+  }
+
+  boolean at(String key) {
+    return peek().is(key);
+  }
+
+  boolean at(String first, String second) {
+    return at(first) && peek(1).is(second);
+  }
+
+  boolean at(Phrase phrase) {
+    for (int i = 0, words = phrase.leadingWords(); i < words; i++) {
+      if (!peek(i).is(phrase.parts().get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean accept(String key) {
+    boolean found = at(key);
+    index += found ? 1 : 0;
+    return found;
+  }
+
+  boolean accept(String first, String second) {
+    boolean found = at(first, second);
+    index += found ? 2 : 0;
+    return found;
+  }
+
+  boolean acceptEither(String one, String other) {
+    return accept(one) || accept(other);
+  }
+
+  void expect(String key) {
+    if (!accept(key)) {
+      throw expected("`" + key + "`");
+    }
+  }
+
+  /**
+   * Whether a query starts this far ahead: true for {@code (SELECT 1) UNION}, not {@code (SELECT 1)
+   * + 2}.
+   */
+  boolean atQuery(int ahead) {
+    int inner = ahead;
+    while (peek(inner).is("(")) {
+      if (!QUERY_TAILS.contains(afterParentheses(inner).key())) {
+        return false;
+      }
+      inner++;
+    }
+    return QUERY_STARTS.contains(peek(inner).key());
+  }
+
+  boolean atName() {
+    return peek().isName() && !grammar.lists(Grammar.Words.RESERVED, peek());
+  }
+
+  Token name() {
+    if (!atName()) {
+      throw expected("a name");
+    }
+    return next();
+  }
+
+  /** A name in a place where reserved words are names too. */
+  Token anyName() {
+    if (!peek().isName()) {
+      throw expected("a name");
+    }
+    return next();
+  }
+
+  /** {@code a.b.c}; stops before {@code .*}. */
+  Expr.Name dottedName() {
+    int start = index;
+    List<Token> parts = new ArrayList<>(2);
+    parts.add(anyName());
+    while (at(".") && peek(1).isName()) {
+      index++;
+      parts.add(next());
+    }
+    return new Expr.Name(since(start), parts);
+  }
+
+  <T> List<T> commaSeparated(Supplier<T> element) {
+    List<T> elements = new ArrayList<>();
+    do {
+      elements.add(element.get());
+    } while (accept(","));
+    return elements;
+  }
+
+  <T> List<T> inParentheses(Supplier<T> element) {
+    expect("(");
+    List<T> elements = commaSeparated(element);
+    expect(")");
+    return elements;
+  }
+
+  /** Counts a level of the tree, so that no later walk can overflow the stack. */
+  void descend() {
+    if (++depth > Limits.NESTING) {
+      throw tooDeep(peek());
+    }
+  }
+
+  void ascend(int levels) {
+    depth -= levels;
+  }
+
+  Refusal expected(String what) {
+    Token found = peek();
+    boolean ended = found.kind() == Token.Kind.END;
+    return refuse(
+        Code.SYNTAX_ERROR,
+        "Expected "
+            + what
+            + ", but "
+            + (ended
+                ? "the statement ends."
+                : "found " + Refusal.quote(tokens.text(new Span(index, index + 1))) + "."),
+        grammar.lists(Grammar.Words.RESERVED, found)
+            ? "Check the syntax just before this word. If it is meant as a name, quote it."
+            : "Check the syntax here against this engine's dialect.");
+  }
+
+  Refusal refuse(Code code, String reason, String hint) {
+    return new Refusal(code, peek().start(), reason, hint);
+  }
+}

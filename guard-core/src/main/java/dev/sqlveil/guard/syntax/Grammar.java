@@ -1,0 +1,148 @@
+package dev.sqlveil.guard.syntax;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What one engine's SELECT has beyond the part that all share. Built once, then only read. */
+public final class Grammar {
+
+  /** Constructs that need code in the parser. */
+  public enum Feature {
+    /** {@code 'a' 'b'} is one string. */
+    ADJACENT_STRINGS,
+    /** {@code ARRAY[..]}, subscripts, {@code (x).field} and {@code ::}. */
+    ARRAYS_AND_RECORDS,
+    /** A comma in FROM binds as tightly as JOIN. */
+    COMMA_IS_JOIN,
+    DISTINCT_ON,
+    DUAL,
+    EMPTY_SELECT_LIST,
+    FULL_JOIN,
+    FULL_TEXT_MATCH,
+    GROUPING_SETS,
+    /** {@code x IN table}. */
+    IN_TABLE,
+    /** {@code INTERVAL n DAY}, where n is any expression. */
+    INTERVAL_EXPRESSIONS,
+    LATERAL,
+    /** Any run of operator characters is an operator. */
+    OPEN_OPERATORS,
+    /** JOIN needs no ON. */
+    OPTIONAL_JOIN_CONDITION,
+    /** {@code = ANY (..)}. */
+    QUANTIFIERS,
+    /** The rows of VALUES start with ROW. */
+    ROW_IN_VALUES,
+    STRING_ALIASES,
+    /** TRUE and FALSE are values only where no column has that name. */
+    TRUTH_IS_A_NAME,
+    /** Any type's name may stand before a string. */
+    TYPED_LITERALS,
+    /** A type's name is any run of words. */
+    FREE_TYPE_NAMES
+  }
+
+  /** Word lists. */
+  public enum Words {
+    /** Never a name unless quoted. */
+    RESERVED,
+    /** Reserved, yet a function when a parenthesis follows. */
+    CALLABLE,
+    /** A name, but an alias only after AS. */
+    NOT_ALIASES,
+    /** Functions that need no parentheses. */
+    KEYWORD_FUNCTIONS,
+    /** Harmless words after SELECT. */
+    SELECT_OPTIONS,
+    /** Words that make the following string a literal of their type. */
+    LITERAL_TYPES,
+    /** Operators before an operand, other than NOT. */
+    PREFIXES
+  }
+
+  /** Places where an engine has phrases of its own. Each is keyed by a word, or by "" for all. */
+  public enum Place {
+    /** In place of a function's first argument; keyed by the function. */
+    FIRST_ARGUMENT,
+    /** After any argument; keyed by the function. */
+    AFTER_ARGUMENT,
+    AFTER_CALL,
+    /** After the first word of a type; keyed by that word. */
+    IN_TYPE,
+    /** After the type of a column that a table function declares. */
+    AFTER_COLUMN,
+    /** Says how a table's storage is read: index hints, samples, partitions. */
+    AFTER_TABLE
+  }
+
+  private final Set<Feature> features;
+  private final Map<Words, Set<String>> words = new EnumMap<>(Words.class);
+  private final Map<Place, Map<String, List<Phrase>>> phrases = new EnumMap<>(Place.class);
+  private final Map<String, List<Operator>> operators = new HashMap<>();
+
+  public Grammar(Set<Feature> features) {
+    this.features = EnumSet.copyOf(features);
+  }
+
+  public Grammar with(Words list, String spaced) {
+    words.put(list, Set.copyOf(Phrase.words(spaced)));
+    return this;
+  }
+
+  public Grammar with(Place place, String spacedKeys, String... patterns) {
+    List<Phrase> all = Phrase.all(patterns);
+    for (String key : spacedKeys.isEmpty() ? List.of("") : Phrase.words(spacedKeys)) {
+      phrases.computeIfAbsent(place, unused -> new HashMap<>()).put(key, all);
+    }
+    return this;
+  }
+
+  /** Adds operators that are one symbol or word each, and that the engine looks up by that name. */
+  public Grammar symbols(int precedence, Operator.Form form, String spaced) {
+    for (String symbol : Phrase.words(spaced)) {
+      add(new Operator(new Phrase(List.of(symbol)), precedence, form, List.of(symbol)));
+    }
+    return this;
+  }
+
+  public Grammar operator(int precedence, Operator.Form form, String pattern, String... runs) {
+    for (Phrase phrase : Phrase.all(pattern)) {
+      add(new Operator(phrase, precedence, form, List.of(runs)));
+    }
+    return this;
+  }
+
+  private void add(Operator operator) {
+    List<Operator> sameStart =
+        operators.computeIfAbsent(operator.phrase().parts().get(0), unused -> new ArrayList<>());
+    int place = 0;
+    while (place < sameStart.size()
+        && sameStart.get(place).phrase().leadingWords() > operator.phrase().leadingWords()) {
+      place++;
+    }
+    sameStart.add(place, operator);
+  }
+
+  boolean has(Feature feature) {
+    return features.contains(feature);
+  }
+
+  boolean lists(Words list, Token token) {
+    return words.getOrDefault(list, Set.of()).contains(token.key());
+  }
+
+  List<Phrase> phrases(Place place, String key) {
+    Map<String, List<Phrase>> byKey = phrases.getOrDefault(place, Map.of());
+    return byKey.getOrDefault(key, byKey.getOrDefault("", List.of()));
+  }
+
+  /** The operators that start with this token, longest first. */
+  List<Operator> operators(Token first) {
+    return operators.getOrDefault(first.key(), List.of());
+  }
+}

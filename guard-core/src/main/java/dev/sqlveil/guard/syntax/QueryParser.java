@@ -1,0 +1,285 @@
+package dev.sqlveil.guard.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Parses WITH, set operations, SELECT, VALUES and the clauses that end a query. */
+final class QueryParser {
+  private static final Set<String> WRITES =
+      Set.of("INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE");
+  private static final Set<String> AFTER_SELECT_LIST =
+      Set.of(
+          "FROM",
+          "WHERE",
+          "GROUP",
+          "HAVING",
+          "WINDOW",
+          "ORDER",
+          "LIMIT",
+          "OFFSET",
+          "FETCH",
+          "UNION",
+          "INTERSECT",
+          "EXCEPT",
+          "INTO",
+          "FOR",
+          ")");
+
+  private final Parser parser;
+  private final Cursor in;
+
+  QueryParser(Parser parser, Cursor in) {
+    this.parser = parser;
+    this.in = in;
+  }
+
+  Query query() {
+    in.descend();
+    int start = in.index();
+    boolean with = in.accept("WITH");
+    boolean recursive = with && in.accept("RECURSIVE");
+    List<Query.Cte> ctes = with ? in.commaSeparated(this::cte) : List.of();
+    Query.Body body = setOperation();
+    List<Expr> orderBy = orderBy();
+    List<Expr> limits = limits();
+    refuseSideEffects();
+    in.ascend(1);
+    return new Query(in.since(start), recursive, ctes, body, orderBy, limits);
+  }
+
+  Query inParentheses() {
+    in.expect("(");
+    Query query = query();
+    in.expect(")");
+    return query;
+  }
+
+  private void refuseSideEffects() {
+    if (in.at("INTO")) {
+      throw in.refuse(
+          Code.NOT_READ_ONLY, "INTO writes the result somewhere.", "Remove the INTO clause.");
+    }
+    if (in.at("LOCK")
+        || (in.at("FOR") && Set.of("UPDATE", "SHARE", "NO", "KEY").contains(in.peek(1).key()))) {
+      throw in.refuse(Code.NOT_READ_ONLY, "This clause locks rows.", "Remove the locking clause.");
+    }
+  }
+
+  private Query.Cte cte() {
+    Expr.Name name = simpleName();
+    List<Token> columns = in.at("(") ? in.inParentheses(in::name) : List.of();
+    in.expect("AS");
+    if (!in.accept("NOT", "MATERIALIZED")) {
+      in.accept("MATERIALIZED");
+    }
+    Query query = inParentheses();
+    List<Expr.Name> tracked = new ArrayList<>();
+    List<Token> added = new ArrayList<>();
+    if (in.accept("SEARCH")) {
+      if (!in.accept("DEPTH", "FIRST") && !in.accept("BREADTH", "FIRST")) {
+        throw in.expected("DEPTH FIRST or BREADTH FIRST");
+      }
+      in.expect("BY");
+      tracked.addAll(in.commaSeparated(this::simpleName));
+      in.expect("SET");
+      added.add(in.name());
+    }
+    if (in.accept("CYCLE")) {
+      tracked.addAll(in.commaSeparated(this::simpleName));
+      if (!in.accept("RESTRICT")) {
+        cycleMarks(added);
+      }
+    }
+    return new Query.Cte(name, columns, query, tracked, added);
+  }
+
+  private void cycleMarks(List<Token> added) {
+    in.expect("SET");
+    added.add(in.name());
+    if (in.accept("TO")) {
+      parser.operands.constant();
+      in.expect("DEFAULT");
+      parser.operands.constant();
+    }
+    in.expect("USING");
+    added.add(in.name());
+  }
+
+  private Expr.Name simpleName() {
+    int start = in.index();
+    Token name = in.name();
+    return new Expr.Name(in.since(start), List.of(name));
+  }
+
+  private Query.Body setOperation() {
+    List<Query.Body> arms = new ArrayList<>(1);
+    arms.add(arm());
+    int compared = 0;
+    while (in.at("UNION") || in.at("INTERSECT") || in.at("EXCEPT")) {
+      if (!in.accept("UNION", "ALL")) {
+        in.next();
+        in.acceptEither("ALL", "DISTINCT");
+        compared = arms.size() + 1;
+      }
+      arms.add(arm());
+    }
+    return arms.size() == 1 ? arms.get(0) : new Query.SetOperation(arms, compared);
+  }
+
+  private Query.Body arm() {
+    if (in.at("(")) {
+      return new Query.Nested(inParentheses());
+    }
+    if (in.accept("VALUES")) {
+      return new Query.Values(in.commaSeparated(this::row));
+    }
+    int start = in.index();
+    if (in.accept("TABLE")) {
+      return wholeTable(in.since(start), parser.from.bareTable(), true);
+    }
+    if (WRITES.contains(in.peek().key())) {
+      throw in.refuse(
+          Code.NOT_READ_ONLY,
+          in.peek().key() + " changes data.",
+          "Use only SELECT, inside WITH and after it.");
+    }
+    in.expect("SELECT");
+    return select();
+  }
+
+  /** {@code SELECT * FROM source}, for the forms that mean it without saying it. */
+  static Query.Select wholeTable(Span star, From source, boolean shorthand) {
+    List<Query.Item> items = List.of(new Query.Item(new Expr.Star(star, List.of()), null));
+    return new Query.Select(
+        false,
+        List.of(),
+        items,
+        List.of(source),
+        null,
+        List.of(),
+        false,
+        null,
+        List.of(),
+        shorthand);
+  }
+
+  private List<Expr> row() {
+    int start = in.index();
+    boolean rows = parser.has(Grammar.Feature.ROW_IN_VALUES);
+    boolean announced = rows && in.accept("ROW");
+    List<Expr> cells = in.inParentheses(parser.expressions::expression);
+    if (rows && !announced) {
+      parser.rewrite.surround(in.since(start), "ROW", "");
+    }
+    return cells;
+  }
+
+  private Query.Select select() {
+    boolean distinct = false;
+    List<Expr> distinctOn = List.of();
+    while (true) {
+      if (parser.has(Grammar.Feature.DISTINCT_ON) && in.accept("DISTINCT", "ON")) {
+        distinctOn = in.inParentheses(parser.expressions::expression);
+      } else if (in.at("DISTINCT")
+          || in.at("ALL")
+          || parser.grammar.lists(Grammar.Words.SELECT_OPTIONS, in.peek())) {
+        distinct |= in.next().key().startsWith("DISTINCT");
+      } else {
+        break;
+      }
+    }
+    boolean empty =
+        parser.has(Grammar.Feature.EMPTY_SELECT_LIST)
+            && (AFTER_SELECT_LIST.contains(in.peek().key()) || in.peek().kind() == Token.Kind.END);
+    List<Query.Item> items = empty ? List.of() : in.commaSeparated(this::item);
+    refuseSideEffects();
+    List<From> from = in.accept("FROM") ? parser.from.clause() : List.of();
+    Expr where = in.accept("WHERE") ? parser.expressions.expression() : null;
+    List<Expr> groupBy = List.of();
+    if (in.accept("GROUP", "BY")) {
+      in.acceptEither("ALL", "DISTINCT");
+      groupBy = in.commaSeparated(this::groupKey);
+    }
+    boolean rollup = in.accept("WITH", "ROLLUP");
+    Expr having = in.accept("HAVING") ? parser.expressions.expression() : null;
+    List<Query.NamedWindow> windows =
+        in.accept("WINDOW") ? in.commaSeparated(this::namedWindow) : List.of();
+    return new Query.Select(
+        distinct, distinctOn, items, from, where, groupBy, rollup, having, windows, false);
+  }
+
+  private Query.Item item() {
+    int start = in.index();
+    if (in.accept("*")) {
+      return new Query.Item(new Expr.Star(in.since(start), List.of()), null);
+    }
+    return new Query.Item(parser.expressions.expression(), parser.alias());
+  }
+
+  private Expr groupKey() {
+    int start = in.index();
+    List<Expr> keys;
+    if (parser.has(Grammar.Feature.GROUPING_SETS) && in.accept("(", ")")) {
+      keys = List.of();
+    } else if (parser.has(Grammar.Feature.GROUPING_SETS)
+        && (in.at("ROLLUP", "(") || in.at("CUBE", "(") || in.at("GROUPING", "SETS"))) {
+      in.next();
+      in.accept("SETS");
+      keys = in.inParentheses(this::groupKey);
+    } else {
+      Expr key = parser.expressions.expression();
+      in.acceptEither("ASC", "DESC");
+      return key;
+    }
+    return new Expr.Operation(in.since(start), Expr.Operation.Shape.GROUPING_SET, keys, List.of());
+  }
+
+  private Query.NamedWindow namedWindow() {
+    Token name = in.name();
+    in.expect("AS");
+    return new Query.NamedWindow(name, parser.calls.window());
+  }
+
+  /** An ORDER BY clause, if one stands here. */
+  List<Expr> orderBy() {
+    return in.accept("ORDER", "BY") ? in.commaSeparated(this::sortKey) : List.of();
+  }
+
+  private Expr sortKey() {
+    Expr key = parser.expressions.expression();
+    if (parser.has(Grammar.Feature.OPEN_OPERATORS) && in.accept("USING")) {
+      // The engine takes only the operators of an index's sort order, as it does for ASC and DESC.
+      parser.expressions.operatorName();
+    } else {
+      in.acceptEither("ASC", "DESC");
+    }
+    if (!in.accept("NULLS", "FIRST")) {
+      in.accept("NULLS", "LAST");
+    }
+    return key;
+  }
+
+  private List<Expr> limits() {
+    List<Expr> limits = new ArrayList<>(0);
+    while (true) {
+      if (in.accept("LIMIT")) {
+        if (!in.accept("ALL")) {
+          limits.addAll(in.commaSeparated(parser.expressions::expression));
+        }
+      } else if (in.accept("OFFSET")) {
+        limits.add(parser.expressions.expression());
+        in.acceptEither("ROW", "ROWS");
+      } else if (in.accept("FETCH", "FIRST") || in.accept("FETCH", "NEXT")) {
+        if (!in.at("ROW") && !in.at("ROWS")) {
+          limits.add(parser.expressions.expression());
+        }
+        if (!in.acceptEither("ROW", "ROWS") || !(in.accept("ONLY") || in.accept("WITH", "TIES"))) {
+          throw in.expected("ROWS ONLY or ROWS WITH TIES");
+        }
+      } else {
+        return limits;
+      }
+    }
+  }
+}
