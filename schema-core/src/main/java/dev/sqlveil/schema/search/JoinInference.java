@@ -4,6 +4,7 @@ import dev.sqlveil.schema.Column;
 import dev.sqlveil.schema.Relation;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,8 +41,11 @@ final class JoinInference {
 
   private record Claim(Relation table, Column column, Directness rank, boolean tied) {}
 
+  /** A name's words, the same run together, and the key word that it ends in, if any. */
+  private record Name(List<String> words, String joined, String keyWord) {}
+
   private final Map<Reference, Claim> claims = new HashMap<>();
-  private final Map<String, List<String>> splitNames = new HashMap<>();
+  private final Map<String, Name> names = new HashMap<>();
   private final Map<String, String> families = new HashMap<>();
 
   JoinInference(List<Relation> relations) {
@@ -74,7 +78,7 @@ final class JoinInference {
   }
 
   private void claimNames(Relation table) {
-    List<String> words = words(table.name().name());
+    List<String> words = read(table.name().name()).words();
     if (words.isEmpty()) {
       return;
     }
@@ -104,12 +108,12 @@ final class JoinInference {
   private Map<String, Column> keyColumns(Relation table) {
     Map<String, Column> keys = new HashMap<>();
     for (Column column : table.columns()) {
-      List<String> words = words(column.name());
-      String name = String.join("", words);
-      if (!keyWord(name).isEmpty()) {
-        keys.putIfAbsent(name, column);
-        if (words.size() > 1 && words.get(0).length() <= 2) {
-          keys.putIfAbsent(name.substring(words.get(0).length()), column);
+      Name name = read(column.name());
+      if (!name.keyWord().isEmpty()) {
+        keys.putIfAbsent(name.joined(), column);
+        int prefix = name.words().get(0).length();
+        if (name.words().size() > 1 && prefix <= 2) {
+          keys.putIfAbsent(name.joined().substring(prefix), column);
         }
       }
     }
@@ -124,8 +128,10 @@ final class JoinInference {
         primary = column;
       }
     }
+    Set<String> keyWords = new HashSet<>(List.of("id"));
+    keys.keySet().forEach(name -> keyWords.add(keyWord(name)));
     for (String singular : singulars(entity)) {
-      for (String keyWord : KEY_WORDS) {
+      for (String keyWord : keyWords) {
         Column column = keys.getOrDefault(singular + keyWord, keys.get(keyWord));
         if (column == null && keyWord.equals("id")) {
           column = primary != null ? primary : keys.get(singular.charAt(0) + "id");
@@ -167,7 +173,7 @@ final class JoinInference {
   /** Nearest first: crm_contact.account_id means crm_account before billing_account. */
   private List<Reference> scopes(Relation table, String name) {
     String schema = table.name().schema();
-    List<String> words = words(table.name().name());
+    List<String> words = read(table.name().name()).words();
     Reference inSchema = new Reference(schema, "", name);
     Reference anywhere = new Reference("", "", name);
     return words.size() > 1
@@ -176,9 +182,10 @@ final class JoinInference {
   }
 
   private @Nullable Claim claimOn(Relation source, Column column) {
-    List<String> words = words(column.name());
-    String name = String.join("", words);
-    String keyWord = keyWord(name);
+    Name read = read(column.name());
+    List<String> words = read.words();
+    String name = read.joined();
+    String keyWord = read.keyWord();
     if (keyWord.isEmpty()) {
       return words.size() > 1 ? claimOnCode(source, words.get(words.size() - 1)) : null;
     }
@@ -260,7 +267,13 @@ final class JoinInference {
         });
   }
 
-  private List<String> words(String name) {
-    return splitNames.computeIfAbsent(name, Words::split);
+  private Name read(String text) {
+    return names.computeIfAbsent(
+        text,
+        key -> {
+          List<String> words = Words.split(key);
+          String joined = String.join("", words);
+          return new Name(words, joined, keyWord(joined));
+        });
   }
 }
