@@ -14,9 +14,9 @@ import java.util.Optional;
  *       snapshot hides changes. An object that was both created and dropped in between leaves no
  *       trace.
  *   <li>MySQL and MariaDB compare definitions. Check within the query's transaction, whose metadata
- *       locks keep a change from being undone. A table swapped for one with the same definition
- *       counts as unchanged, and another table's new key to it is left to {@link
- *       WatchedCatalog#refreshed}.
+ *       locks keep a change from being undone; the query must be its first read. A table swapped
+ *       for one with the same definition counts as unchanged, and another table's new key to it is
+ *       left to {@link WatchedCatalog#refreshed}.
  *   <li>SQLite compares its schema counter, so any change to the schema counts.
  * </ul>
  */

@@ -114,13 +114,14 @@ final class MysqlReader {
     return "(" + String.join(", ", Collections.nCopies(count, "?")) + ")";
   }
 
-  /** MariaDB prints expressions by the session's settings, so those are plain for the while. */
+  /** Expressions and defaults are printed by the session's settings, so those are pinned. */
   private List<Relation> readRelations() throws SQLException {
-    List<String> saved = queries.cells("SELECT @@sql_mode, @@sql_quote_show_create + 0 LIMIT 1");
+    List<String> saved =
+        queries.cells("SELECT @@sql_mode, @@sql_quote_show_create + 0, @@time_zone LIMIT 1");
     return queries.between(
-        "SET SESSION sql_mode = 0, sql_quote_show_create = 1",
-        "SET SESSION sql_mode = '%s', sql_quote_show_create = %s"
-            .formatted(saved.get(0), saved.get(1)),
+        "SET SESSION sql_mode = 0, sql_quote_show_create = 1, time_zone = '+00:00'",
+        "SET SESSION sql_mode = '%s', sql_quote_show_create = %s, time_zone = '%s'"
+            .formatted(saved.get(0), saved.get(1), saved.get(2)),
         () -> {
           readTables();
           readColumns();
@@ -321,18 +322,25 @@ final class MysqlReader {
             relation.checks.add(MysqlText.expression(server.dialect(), text(row, 3))));
   }
 
+  /**
+   * MariaDB opens every table that it is asked about, so it is asked only about those marked as
+   * partitioned. MySQL does not mark one that is partitioned by {@code KEY ()}.
+   */
   private void readPartitionKeys() throws SQLException {
-    if (partitioned.isEmpty()) {
-      return;
-    }
+    String condition = " AND PARTITION_ORDINAL_POSITION = 1";
     List<String> values = new ArrayList<>(scopeValues);
-    values.addAll(partitioned);
+    if (server.dialect() == Dialect.MARIADB) {
+      if (partitioned.isEmpty()) {
+        return;
+      }
+      condition += " AND TABLE_NAME IN " + markers(partitioned.size());
+      values.addAll(partitioned);
+    }
     eachPart(
         select(
                 "PARTITION_METHOD, PARTITION_EXPRESSION, SUBPARTITION_METHOD, SUBPARTITION_EXPRESSION",
                 "information_schema.PARTITIONS")
-            + " AND PARTITION_ORDINAL_POSITION = 1 AND TABLE_NAME IN "
-            + markers(partitioned.size()),
+            + condition,
         values,
         (relation, row) ->
             relation.partitionKey =
@@ -343,7 +351,7 @@ final class MysqlReader {
   /** {@code PARTITION BY KEY ()} hashes the primary key, or else a unique one. */
   private String partitionKey(RelationDraft relation, ResultSet row, int column)
       throws SQLException {
-    String key = MysqlText.expression(server.dialect(), text(row, column + 1));
+    String key = text(row, column + 1);
     if (key.isEmpty()) {
       List<String> columns =
           relation.primaryKey.isEmpty()

@@ -1,5 +1,8 @@
 package dev.sqlveil.schema;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -14,7 +17,7 @@ final class MysqlText {
 
   /** MySQL escapes a stored expression once more, as if it were the inside of a string. */
   static String expression(Dialect dialect, String printed) {
-    if (dialect != Dialect.MYSQL || printed.indexOf('\\') < 0) {
+    if (dialect != Dialect.MYSQL || printed.isEmpty()) {
       return printed;
     }
     StringBuilder plain = new StringBuilder();
@@ -22,7 +25,13 @@ final class MysqlText {
       char c = printed.charAt(i);
       plain.append(c == '\\' && i + 1 < printed.length() ? unescaped(printed.charAt(++i)) : c);
     }
-    return plain.toString();
+    return decoded(plain.toString());
+  }
+
+  /** It also takes each byte of the expression's UTF-8 for a character, even within names. */
+  private static String decoded(String text) {
+    String decoded = new String(text.getBytes(ISO_8859_1), UTF_8);
+    return new String(decoded.getBytes(UTF_8), ISO_8859_1).equals(text) ? decoded : text;
   }
 
   /** As an SQL expression. MariaDB prints one; MySQL prints a constant without its quotes. */

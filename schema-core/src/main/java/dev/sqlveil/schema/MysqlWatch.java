@@ -107,42 +107,47 @@ final class MysqlWatch implements WatchedCatalog {
             .map(name -> RelationDraft.known(relations, name))
             .filter(relation -> !relation.system())
             .toList();
-    return connection -> {
-      var queries = new Queries(connection);
-      for (Relation relation : expected) {
-        if (!isUnchanged(queries, relation)) {
-          return false;
-        }
-      }
-      return true;
-    };
+    return connection -> areUnchanged(new Queries(connection), expected);
   }
 
   /** SHOW CREATE is many times cheaper than information_schema, but has no bulk form. */
-  private boolean isUnchanged(Queries queries, Relation expected) throws SQLException {
-    QualifiedName name = expected.name();
-    Optional<String> text = showCreate(queries, name);
-    if (text.isPresent() && text.get().equals(confirmed.get(name))) {
-      return true;
+  private boolean areUnchanged(Queries queries, List<Relation> expected) throws SQLException {
+    Map<Relation, Optional<String>> doubtful = new HashMap<>();
+    for (Relation relation : expected) {
+      Optional<String> text = showCreate(queries, relation.name());
+      if (text.isEmpty() || !text.get().equals(confirmed.get(relation.name()))) {
+        // A query that failed early holds no lock. All are taken before the first look at
+        // information_schema, which on MySQL fixes what the transaction sees of it.
+        String lock = "SELECT 1 FROM " + relation.name().toSql(server.dialect()) + " LIMIT 0";
+        doubtful.put(relation, ifAllowed(queries, lock).isPresent() ? text : Optional.empty());
+      }
     }
-    Optional<Relation> now = new MysqlReader(queries, server).readOne(name);
-    if (now.isEmpty() || !shape(now.get()).equals(shape(expected))) {
-      return false;
-    }
-    if (text.isPresent() && text.equals(showCreate(queries, name))) {
-      confirmed.put(name, text.get());
+    for (var entry : doubtful.entrySet()) {
+      QualifiedName name = entry.getKey().name();
+      Optional<Relation> now = new MysqlReader(queries, server).readOne(name);
+      if (now.isEmpty() || !shape(now.get()).equals(shape(entry.getKey()))) {
+        return false;
+      }
+      Optional<String> text = entry.getValue();
+      if (text.isPresent() && text.equals(showCreate(queries, name))) {
+        confirmed.put(name, text.get());
+      }
     }
     return true;
   }
 
-  /** Empty if the relation is gone, or the login has rights on only some of its columns. */
   private Optional<String> showCreate(Queries queries, QualifiedName name) throws SQLException {
+    return ifAllowed(queries, "SHOW CREATE TABLE " + name.toSql(server.dialect()))
+        .map(cells -> NEXT_ID.matcher(cells.get(1)).replaceFirst("$1"));
+  }
+
+  /** Empty if the relation is gone or broken, or the login has rights on only some columns. */
+  private static Optional<List<String>> ifAllowed(Queries queries, String sql) throws SQLException {
     try {
-      String text = queries.cells("SHOW CREATE TABLE " + name.toSql(server.dialect())).get(1);
-      return Optional.of(NEXT_ID.matcher(text).replaceFirst("$1"));
+      return Optional.of(queries.cells(sql));
     } catch (SQLException e) {
       String state = String.valueOf(e.getSQLState());
-      if (state.startsWith("42") || state.equals("HY000")) {
+      if (state.startsWith("42") || state.startsWith("28") || state.equals("HY000")) {
         return Optional.empty();
       }
       throw e;

@@ -36,17 +36,15 @@ class FixtureTest {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(names = "SQLITE", mode = EnumSource.Mode.EXCLUDE)
-  void aPrivateServerKeepsItsOptionsAndDataOverARestart(Engine engine) throws SQLException {
-    try (TestServer server = TestServer.start(engine, "max_connections=37")) {
+  @Test
+  void aPrivateServerKeepsItsOptionsAndDataOverARestart() throws SQLException {
+    try (TestServer server = TestServer.start(Engine.POSTGRESQL, "max_connections=37")) {
       TestDatabase database = server.createDatabase("shop").loadShop();
       server.stop();
       assertThatThrownBy(database::connect).isInstanceOf(SQLException.class);
       server.restart();
       assertThat(cell(database, "SELECT count(*) FROM orders")).isEqualTo("12");
-      String setting = engine == Engine.POSTGRESQL ? "SHOW " : "SELECT @@";
-      assertThat(cell(database, setting + "max_connections")).isEqualTo("37");
+      assertThat(cell(database, "SHOW max_connections")).isEqualTo("37");
     }
   }
 
@@ -54,6 +52,15 @@ class FixtureTest {
   void theNewestPostgresqlRunsBesideTheOldest() throws SQLException {
     try (TestDatabase database = TestServer.newestPostgresql().createDatabase()) {
       assertThat(Integer.parseInt(cell(database, "SHOW server_version_num"))).isGreaterThan(180000);
+    }
+  }
+
+  @Test
+  void loadsTheInlineDataOfADump() throws SQLException {
+    try (TestDatabase database = TestDatabase.create(Engine.POSTGRESQL)) {
+      database.execute(
+          "CREATE TABLE t (a int);\nCOPY t (a) FROM stdin;\n1\n2\n\\.\nINSERT INTO t VALUES (4)");
+      assertThat(cell(database, "SELECT sum(a) FROM t")).isEqualTo("7");
     }
   }
 

@@ -105,7 +105,8 @@ public final class TestServer implements AutoCloseable {
 
   /** A fresh, empty database with a name of its own. */
   public TestDatabase createDatabase() {
-    return createDatabase(Scratch.name("test"));
+    // Not "test": MariaDB gives everybody all rights on databases with that prefix.
+    return createDatabase(Scratch.name("db"));
   }
 
   /** A fresh, empty database. On a shared server, a fixed name can clash with another test's. */
@@ -126,16 +127,16 @@ public final class TestServer implements AutoCloseable {
   public void restart() {
     stop();
     Unchecked.run(process::start);
-    Unchecked.run(this::awaitConnections);
+    Unchecked.run(
+        () ->
+            awaitConnections(administration.jdbcUrl(administration.maintenanceDatabase(), admin)));
   }
 
-  private void awaitConnections() throws SQLException, InterruptedException {
+  static void awaitConnections(String jdbcUrl) throws SQLException, InterruptedException {
     long deadline = System.nanoTime() + STARTUP.toNanos();
     while (true) {
       try {
-        DriverManager.getConnection(
-                administration.jdbcUrl(administration.maintenanceDatabase(), admin))
-            .close();
+        DriverManager.getConnection(jdbcUrl).close();
         return;
       } catch (SQLException notYet) {
         if (System.nanoTime() > deadline) {
