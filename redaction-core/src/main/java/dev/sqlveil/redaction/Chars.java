@@ -63,6 +63,14 @@ final class Chars {
     return i;
   }
 
+  static int skipHex(String text, int from, int most) {
+    int i = from;
+    while (i - from < most && isHex(at(text, i))) {
+      i++;
+    }
+    return i;
+  }
+
   /** The end of a run of at most {@code most} digits. */
   static int skipDigits(String text, int from, int most) {
     int i = from;

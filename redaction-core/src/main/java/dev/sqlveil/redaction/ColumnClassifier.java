@@ -1,5 +1,6 @@
 package dev.sqlveil.redaction;
 
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -33,6 +34,16 @@ public final class ColumnClassifier {
    * @return empty for a column that looks harmless
    */
   public Optional<Classification> classify(String table, String column, String sqlType) {
-    return Optional.ofNullable(new ColumnRules(table, column, ValueKind.of(sqlType)).classify());
+    ValueKind kind = isUuidInText(column, sqlType) ? ValueKind.UUID : ValueKind.of(sqlType);
+    return Optional.ofNullable(new ColumnRules(table, column, kind).classify());
+  }
+
+  /** MySQL has no UUID type, so its keys are {@code char(36)} or {@code binary(16)}. */
+  private static boolean isUuidInText(String column, String sqlType) {
+    if (!sqlType.endsWith("(36)") && !sqlType.equalsIgnoreCase("binary(16)")) {
+      return false;
+    }
+    String name = column.toLowerCase(Locale.ROOT);
+    return name.endsWith("id") || name.endsWith("by");
   }
 }

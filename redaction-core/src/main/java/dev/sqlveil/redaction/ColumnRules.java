@@ -51,12 +51,16 @@ final class ColumnRules {
 
   private boolean isSurrogateKey() {
     Term last = at(column.size() - 1);
+    boolean keyFirst = at(0).is("id") || at(0).is("fk");
     if (kind == ValueKind.UUID) {
-      return last.text().endsWith("id");
+      return keyFirst || last.text().endsWith("id");
     }
     return (kind == ValueKind.INTEGER || kind == ValueKind.SMALL_INTEGER)
-        && !last.is(Role.NUMERIC)
-        && (last.is(Role.KEY) || last.text().endsWith("id") || last.text().endsWith("key"));
+        && (keyFirst
+            || (!last.is(Role.NUMERIC)
+                && (last.is(Role.KEY)
+                    || last.text().endsWith("id")
+                    || last.text().endsWith("key"))));
   }
 
   private boolean holdsValue(int i, Role role) {
@@ -64,10 +68,16 @@ final class ColumnRules {
         && i < column.size() - 1
         && !at(i + 1).is(Role.CARRIER)
         && !at(i + 1).is(Role.ENCRYPTED)
-        && !at(i + 1).is("hash")) {
+        && !continues(at(i), at(i + 1))) {
       return false;
     }
-    if (role.category == Category.CREDENTIAL && at(i - 1).is(Role.NOT_CREDENTIAL)) {
+    Term term = at(i);
+    Term before = at(i - 1);
+    if ((term.is(Role.EVERYDAY) && before.is(Role.NOT_CREDENTIAL))
+        || (term.is("nickname") && before.is(Role.THING))
+        || (role == Role.ADDRESS && before.is(Role.TECHNICAL))
+        || (role == Role.CONTACT_LAST && before.is(Role.DESCRIPTOR) && before.is(Role.THING))
+        || (anyBefore(i, Role.SETTING) && role.category != Category.CREDENTIAL)) {
       return false;
     }
     boolean fits =
@@ -86,15 +96,13 @@ final class ColumnRules {
     if (term.plural() || anyBefore(i, Role.SWITCH)) {
       return false;
     }
-    if (role == Role.BIRTH_DATE) {
-      return true;
-    }
+
     for (int j = i + 1; j < column.size(); j++) {
-      if (!at(j).is(Role.CARRIER)) {
+      if (!at(j).is(Role.CARRIER) && !continues(term, at(j))) {
         return false;
       }
     }
-    if (role == Role.PERSONAL_DETAIL) {
+    if (role == Role.PERSONAL_DETAIL || role == Role.BIRTH_DATE) {
       return true;
     }
     if (kind == ValueKind.SMALL_INTEGER) {
@@ -111,15 +119,33 @@ final class ColumnRules {
       if (later.is("for") || later.is("of")) {
         return false;
       }
-      if (later.is(Role.DESCRIPTOR)
-          || (later.is(Role.KEY) && !later.is("key") && !term.is(Role.SOCIAL))
-          || (later.is("key") && !term.is(Role.CREDENTIAL))
-          || (later.is(Role.LINK) && !term.is(Role.SOCIAL))
-          || (later.is(Role.TIME) && !term.is(Role.BIRTH_DATE))) {
+      boolean describes =
+          later.is(Role.DESCRIPTOR)
+              || later.is(Role.KEY)
+              || later.is(Role.LINK)
+              || later.is(Role.TIME);
+      if (describes && !continues(term, later)) {
         return true;
       }
     }
     return false;
+  }
+
+  /**
+   * The pairs in which a describing word still means the value: {@code birth_year}, {@code
+   * twitter_url}.
+   */
+  private boolean continues(Term term, Term later) {
+    return (term.is(Role.BIRTH_DATE) && later.is(Role.TIME))
+        || (term.is(Role.SOCIAL) && (later.is(Role.LINK) || later.is("id") || later.is("name")))
+        || (term.is(Role.PERSON_NAME) && later.is("prefix"))
+        || (term.is(Role.PAY) && later.is(Role.AMOUNT))
+        || (kind == ValueKind.TEXT
+            && later.is("id")
+            && (term.is(Role.NATIONAL_ID) || term.is("sin")))
+        || (kind == ValueKind.TEXT
+            && term.is(Role.CREDENTIAL)
+            && (later.is("key") || later.is("confirmation")));
   }
 
   /** Judges a word that is sensitive only beside other words or in certain tables. */
@@ -133,8 +159,11 @@ final class ColumnRules {
       if (!term.is(Role.NUMERIC)) {
         return null;
       }
-    } else if (kind != ValueKind.TEXT) {
+    } else if (kind != ValueKind.TEXT && !(kind == ValueKind.UUID && term.is("key"))) {
       return null;
+    }
+    if (term.is("key") && isSecretKey(i)) {
+      return Category.CREDENTIAL;
     }
     if (term.is(Role.NAME) && !isDescribed(i) && isPersonsName(i)) {
       return Category.PERSON_NAME;
@@ -145,13 +174,27 @@ final class ColumnRules {
     if (!last) {
       return null;
     }
-    if (term.is(Role.NAMES_PERSON)) {
-      return Category.PERSON_NAME;
+    if (term.is(Role.NAMES_PERSON) && !term.plural() && !anyBefore(i, Role.SWITCH)) {
+      return term.is("user") ? Category.USERNAME : Category.PERSON_NAME;
+    }
+    if (column.size() == 1
+        && (term.is("from") || term.is("to") || term.is("cc"))
+        && (subject().is("email") || subject().is("mail"))) {
+      return Category.CONTACT;
+    }
+    if (term.is("activation") && isAboutPeople()) {
+      return Category.CREDENTIAL;
+    }
+    if (term.is("last") && subject().is(Role.PAYMENT)) {
+      return Category.PAYMENT;
+    } // last4
+    if (term.is("login") && isUnqualified(i)) {
+      return Category.USERNAME;
     }
     if (term.is(Role.OF_PERSON)
         && isUnqualified(i)
         && (isAboutPeople() || subject().is(Role.ACCOUNT))) {
-      return term.is("login") ? Category.USERNAME : Category.PERSONAL_DETAIL;
+      return Category.PERSONAL_DETAIL;
     }
     if (term.is(Role.OF_PLACE)
         && (isAboutPeople() || subject().is(Role.ADDRESS) || at(i - 1).is(Role.ADDRESSED))) {
@@ -160,21 +203,45 @@ final class ColumnRules {
     return term.is(Role.CONTENT) && isUnqualified(i) ? contentOfTable(term) : null;
   }
 
+  /** Most keys are names or joins. One of an unknown kind in a table of users is a secret. */
+  private boolean isSecretKey(int i) {
+    if (anyBefore(i, Role.PUBLISHED) || isDescribed(i)) {
+      return false;
+    }
+    Term before = at(i - 1);
+    boolean unknownKind = before.roles() == 0 && before.text().length() > 2;
+    return anyBefore(i, Role.KEY_KIND)
+        || (unknownKind && kind == ValueKind.TEXT && subject().is("user"));
+  }
+
   /** What {@code value}, {@code key} or {@code number} holds: whatever the table is named for. */
   private @Nullable Category contentOfTable(Term term) {
     Term subject = subject();
     if (term.is("id") || term.is("identifier")) {
-      return null;
+      // Web frameworks use the cookie's value as the key of their session table.
+      boolean webSession =
+          subject.is("session")
+              && column.size() == 1
+              && (table().size() == 1 || tableHas(Role.PERSON) || tableHas(Role.KEY_KIND, subject));
+      return webSession ? Category.CREDENTIAL : null;
+    }
+    boolean keyLike = term.is("key") || term.is("hash") || term.is("seed");
+    if ((keyLike && tableHas(Role.CREDENTIAL)) || (subject.is("key") && tableHas(Role.KEY_KIND))) {
+      return Category.CREDENTIAL;
     }
     if (subject.is("variable")) {
       return term.is("value") ? Category.CREDENTIAL : null;
     }
     if (subject.is(Role.CREDENTIAL) || subject.is(Role.VAULT)) {
-      return term.is(Role.CARRIER) && !term.is("value") && !term.is("code")
-          ? null
-          : Category.CREDENTIAL;
+      return term.is("number") || term.is("no") || term.is("num") ? null : Category.CREDENTIAL;
     }
-    if (term.is("hash") && (subject.is(Role.PERSON) || subject.is(Role.ACCOUNT))) {
+    // A pending user's or an invitation's code is what signs its holder up.
+    boolean pending =
+        subject.is("invite")
+            || subject.is("invitation")
+            || (subject.is("user") && table().get(0).is("temp"));
+    if ((term.is("hash") && (subject.is(Role.PERSON) || subject.is(Role.ACCOUNT)))
+        || (pending && (term.is("code") || keyLike))) {
       return Category.CREDENTIAL;
     }
     Role role = subject.is("card") ? Role.PAYMENT : subject.sensitive();
@@ -197,9 +264,14 @@ final class ColumnRules {
     if (at(i - 1).is(Role.FULL)) {
       return !before.is(Role.THING) && !subject().is(Role.THING);
     }
+    if (isAboutPeople()) {
+      // In a table of people, any name is a person's unless it is known to be something else's.
+      return !before.is(Role.THING) && !before.is(Role.DESCRIPTOR);
+    }
     return isUnqualified(qualifier + 1)
-        && (isAboutPeople()
-            || subject().is(Role.ADDRESS)
+        && (subject().is(Role.ADDRESS)
+            || subject().is(Role.SIGNED)
+            || subject().is("creditcard")
             || (styled && subject().is(Role.ACCOUNT)));
   }
 
@@ -238,8 +310,12 @@ final class ColumnRules {
   }
 
   private boolean tableHas(Role role) {
+    return tableHas(role, Term.NONE);
+  }
+
+  private boolean tableHas(Role role, Term except) {
     for (Term term : table()) {
-      if (term.is(role)) {
+      if (term.is(role) && !term.equals(except)) {
         return true;
       }
     }

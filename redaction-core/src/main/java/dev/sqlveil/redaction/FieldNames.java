@@ -1,6 +1,7 @@
 package dev.sqlveil.redaction;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the names of fields in text and JSON, and remembers recent answers. Thread-safe. */
@@ -8,8 +9,27 @@ final class FieldNames {
   private static final int CACHE_SIZE = 1024;
   private static final int LONGEST_NAME = 128;
 
+  private static final Set<String> SECOND_WORDS =
+      Set.of("key", "code", "number", "no", "id", "birth", "name", "answer");
+  private static final Set<String> AMBIGUOUS =
+      Set.of("auth", "sig", "signature", "xamzsignature", "xgoogsignature", "session", "sid");
+
+  /** When a field's value is hidden in free text, where a name says less than a column's does. */
+  enum Use {
+    NONE,
+    ALWAYS,
+    /** Always, and to the end of the line. */
+    HEADER,
+    /** {@code phone: 5550101}, but not {@code phone: broken}. */
+    IF_DIGITS,
+    /** A long random value: PostgreSQL's {@code session_id} is no secret, and PHP's is. */
+    IF_OPAQUE,
+    /** It may end a name with a blank, such as "API key", or be a query's {@code ?key=}. */
+    SECOND_WORD
+  }
+
   /** What a field holds when its value is text, and when it is a number. */
-  record Field(String name, @Nullable Category asText, @Nullable Category asNumber) {}
+  record Field(String name, @Nullable Category asText, @Nullable Category asNumber, Use use) {}
 
   private final List<String> extra;
   // Races are harmless: entries are immutable, and a lost one is computed again.
@@ -39,12 +59,35 @@ final class FieldNames {
     if (field == null
         || field.name().length() != end - start
         || !text.startsWith(field.name(), start)) {
-      String name = text.substring(start, end);
-      field =
-          new Field(name, category("", name, ValueKind.TEXT), category("", name, ValueKind.NUMBER));
+      field = judge(text.substring(start, end));
       cache[slot] = field;
     }
     return field;
+  }
+
+  private Field judge(String name) {
+    Category asText = category("", name, ValueKind.TEXT);
+    Category asNumber = asText == null ? null : category("", name, ValueKind.NUMBER);
+    return new Field(name, asText, asNumber, use(fold(name), asText));
+  }
+
+  private Use use(String name, @Nullable Category category) {
+    if (extra.stream().anyMatch(name::contains)) {
+      return Use.ALWAYS;
+    }
+    if (category == null) {
+      return AMBIGUOUS.contains(name) || name.endsWith("session")
+          ? Use.IF_OPAQUE
+          : SECOND_WORDS.contains(name) ? Use.SECOND_WORD : Use.NONE;
+    }
+    return switch (category) {
+      case CREDENTIAL ->
+          name.endsWith("authorization") || name.endsWith("cookie")
+              ? Use.HEADER
+              : name.equals("sessionid") ? Use.IF_OPAQUE : Use.ALWAYS;
+      case NATIONAL_ID, PAYMENT, BIRTH_DATE, CONTACT -> Use.IF_DIGITS;
+      default -> Use.NONE;
+    };
   }
 
   /** Judges a field of the object called {@code parent}, as a column of a table of that name. */

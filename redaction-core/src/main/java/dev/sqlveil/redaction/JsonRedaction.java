@@ -30,28 +30,41 @@ final class JsonRedaction {
    */
   private record Container(String parent, String name, boolean array, boolean hidden) {}
 
+  /** Redacts the strings that their key does not hide. */
+  interface Strings {
+    Redacted redact(String key, String value);
+  }
+
   private final String json;
-  private final Redactor redactor;
+  private final Strings strings;
   private final FieldNames fields;
   private final StringBuilder out = new StringBuilder();
   private int copied;
   private int count;
 
-  private JsonRedaction(String json, Redactor redactor, FieldNames fields) {
+  private JsonRedaction(String json, Strings strings, FieldNames fields) {
     this.json = json;
-    this.redactor = redactor;
+    this.strings = strings;
     this.fields = fields;
   }
 
-  static Redacted redact(String json, Redactor redactor, FieldNames fields) {
+  static Redacted redact(String json, Strings strings, FieldNames fields) {
+    JsonRedaction redaction = new JsonRedaction(json, strings, fields);
     try (JsonParser parser = JSON.createParser(json.toCharArray())) {
-      return new JsonRedaction(json, redactor, fields).walk(parser);
+      redaction.walk(parser);
+      return redaction.result();
     } catch (IOException notJson) {
-      return redactor.redactCounting(json);
+      // A document that was cut short keeps what was hidden by key before the cut.
+      Redacted asText = strings.redact("", redaction.result().text());
+      return new Redacted(asText.text(), asText.count() + redaction.count);
     }
   }
 
-  private Redacted walk(JsonParser parser) throws IOException {
+  private Redacted result() {
+    return new Redacted(count == 0 ? json : out + json.substring(copied), count);
+  }
+
+  private void walk(JsonParser parser) throws IOException {
     Deque<Container> outer = new ArrayDeque<>();
     Container container = new Container("", "", true, false);
     String key = "";
@@ -76,7 +89,7 @@ final class JsonRedaction {
         }
         case FIELD_NAME -> {
           key = parser.getText();
-          replace(parser, redactor.redactCounting(key));
+          replace(parser, strings.redact("", key));
         }
         case VALUE_STRING, VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
           String value = parser.getText();
@@ -87,7 +100,7 @@ final class JsonRedaction {
                 new Redacted(
                     Redactor.MARKER, value.isEmpty() || value.equals(Redactor.MARKER) ? 0 : 1));
           } else {
-            replace(parser, redactor.redactCounting(value));
+            replace(parser, strings.redact(token.isNumeric() ? "" : name, value));
           }
           if (key.equalsIgnoreCase("name") || key.equalsIgnoreCase("key")) {
             label = value;
@@ -96,8 +109,6 @@ final class JsonRedaction {
         default -> {}
       }
     }
-    return new Redacted(
-        count == 0 ? json : out.append(json, copied, json.length()).toString(), count);
   }
 
   /** Members of other objects, such as the country of an address, are judged one by one. */

@@ -59,9 +59,13 @@ public final class Redactor {
 
   /** Redacts text and counts the values hidden. */
   public Redacted redactCounting(String text) {
+    return find(text).apply(text);
+  }
+
+  Spans find(String text) {
     TextScanner scanner = new TextScanner(fields, userRules);
     scanner.scan(text, text.length());
-    return scanner.spans().apply(text);
+    return scanner.spans();
   }
 
   /**
@@ -70,7 +74,11 @@ public final class Redactor {
    * that is not JSON is redacted as text.
    */
   public Redacted redactJson(String json) {
-    return JsonRedaction.redact(json, this, fields);
+    return redactJson(json, (key, value) -> redactCounting(value));
+  }
+
+  Redacted redactJson(String json, JsonRedaction.Strings strings) {
+    return JsonRedaction.redact(json, strings, fields);
   }
 
   /**

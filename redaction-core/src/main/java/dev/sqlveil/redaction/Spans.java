@@ -1,37 +1,43 @@
 package dev.sqlveil.redaction;
 
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * The stretches of a text to hide. They may overlap, come in any order, and be written in steps.
  */
 final class Spans {
-  private static final long[] NONE = {};
+  /**
+   * @param quote written on both sides of the marker, where it replaces a JSON number
+   */
+  record Span(int start, int end, String quote) implements Comparable<Span> {
+    @Override
+    public int compareTo(Span other) {
+      return start != other.start
+          ? Integer.compare(start, other.start)
+          : other.quote.length() - quote.length();
+    }
+  }
 
-  // Start in the high half, so that sorting orders by it; then the end; then one bit for `quoted`.
-  private long[] spans = NONE;
-  private int size;
-  private boolean sorted = true;
+  private final List<Span> pending = new ArrayList<>();
   private int written;
   private int hiddenUntil = -1;
   private boolean markedOnLine;
   private long count;
 
   void add(int start, int end) {
-    add(start, end, false);
+    add(start, end, "");
   }
 
-  /** With {@code quoted}, the marker is written as a JSON string. */
-  void add(int start, int end, boolean quoted) {
-    if (start >= end) {
-      return;
+  void add(int start, int end, String quote) {
+    if (start < end) {
+      pending.add(new Span(start, end, quote));
     }
-    if (size == spans.length) {
-      spans = Arrays.copyOf(spans, Math.max(4, size * 2));
-    }
-    long span = (long) start << 32 | (long) end << 1 | (quoted ? 1 : 0);
-    sorted &= size == 0 || spans[size - 1] <= span;
-    spans[size++] = span;
+  }
+
+  List<Span> pending() {
+    return List.copyOf(pending);
   }
 
   long count() {
@@ -39,43 +45,43 @@ final class Spans {
   }
 
   Redacted apply(String text) {
-    if (size == 0) {
+    if (pending.isEmpty()) {
       return new Redacted(text, 0);
     }
     StringBuilder out = new StringBuilder(text.length() + 16);
     write(text, text.length(), out);
-    String result = out.toString();
-    return result.equals(text) ? new Redacted(text, 0) : new Redacted(result, (int) count);
+    return count == 0 ? new Redacted(text, 0) : new Redacted(out.toString(), (int) count);
   }
 
   /** Writes the text on to {@code limit}. No span added later may start before that. */
   void write(String text, int limit, StringBuilder out) {
-    if (!sorted) {
-      Arrays.sort(spans, 0, size);
-      sorted = true;
-    }
+    Collections.sort(pending);
     int next = 0;
-    for (; next < size && (int) (spans[next] >>> 32) < limit; next++) {
-      int start = (int) (spans[next] >>> 32);
-      if (start > hiddenUntil) {
-        out.append(text, written, start);
-        written = start;
+    for (; next < pending.size() && pending.get(next).start() < limit; next++) {
+      Span span = pending.get(next);
+      if (span.start() > hiddenUntil) {
+        copy(text, span.start(), out);
         markedOnLine = false;
         count++;
       }
-      hiddenUntil = Math.max(hiddenUntil, (int) spans[next] >>> 1);
-      hide(text, (spans[next] & 1) != 0, out);
+      hiddenUntil = Math.max(hiddenUntil, span.end());
+      hide(text, span.quote(), out);
     }
-    size -= next;
-    System.arraycopy(spans, next, spans, 0, size);
-    if (written < limit) {
-      out.append(text, written, limit);
-      written = limit;
+    pending.subList(0, next).clear();
+    copy(text, limit, out);
+  }
+
+  private void copy(String text, int end, StringBuilder out) {
+    if (written < end) {
+      // On Java 17 this is a bulk copy, and append(text, written, end) is a loop.
+      String piece = text.substring(written, end);
+      out.append(piece);
+      written = end;
     }
   }
 
   /** Writes one marker for each line of the hidden text, after that line's indentation. */
-  private void hide(String text, boolean quoted, StringBuilder out) {
+  private void hide(String text, String quote, StringBuilder out) {
     for (; written < hiddenUntil; written++) {
       char c = text.charAt(written);
       if (Chars.isLineBreak(c)) {
@@ -85,7 +91,7 @@ final class Spans {
         if (Chars.isBlank(c)) {
           out.append(c);
         } else {
-          out.append(quoted ? '"' + Redactor.MARKER + '"' : Redactor.MARKER);
+          out.append(quote).append(Redactor.MARKER).append(quote);
           markedOnLine = true;
         }
       }
@@ -94,9 +100,8 @@ final class Spans {
 
   /** Follows the text when its first characters, all written, are dropped. */
   void shift(int dropped) {
-    for (int i = 0; i < size; i++) {
-      spans[i] -= (long) dropped << 32 | (long) dropped << 1;
-    }
+    pending.replaceAll(
+        span -> new Span(span.start() - dropped, span.end() - dropped, span.quote()));
     written -= dropped;
     hiddenUntil = Math.max(-1, hiddenUntil - dropped);
   }

@@ -6,7 +6,7 @@ import java.io.Writer;
 
 /** Feeds a stream to the scanner in windows that overlap by as much as the scanner looks around. */
 final class StreamRedaction {
-  private static final int WINDOW = 8 * TextScanner.LOOKAHEAD;
+  static final int WINDOW = 8 * TextScanner.LOOKAHEAD;
 
   private StreamRedaction() {}
 

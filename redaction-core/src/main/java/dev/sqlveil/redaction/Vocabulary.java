@@ -60,7 +60,7 @@ final class Vocabulary {
       Term longest = null;
       Node node = ROOT;
       for (int i = start; i < length && (node = node.child(letters[i])) != null; i++) {
-        // In `pass_word_s_x` a lone s is a word of its own, not a plural.
+        // A lone s is a word of its own, not a plural.
         if (node.term != null && boundary[i + 1] && !(boundary[i] && node.term.plural())) {
           longest = node.term;
           end = i + 1;
@@ -116,14 +116,14 @@ final class Vocabulary {
     int[] cost = new int[length + 1];
     int[] step = new int[length + 1]; // The length of the word that starts here, 0 in a gap.
     for (int i = length - 1; i >= 0; i--) {
-      cost[i] = withGaps ? cost[i + 1] + 2 : impossible;
+      cost[i] = withGaps ? cost[i + 1] + 4 : impossible;
       Node node = ROOT;
       for (int j = i; j < length && (node = node.child(letters[start + j])) != null; j++) {
         int size = j + 1 - i;
         if (node.term != null
             && (withGaps ? size >= SHORTEST_STEM || node.term.is(Role.STEM) : size > 1)
-            && cost[j + 1] + 1 <= cost[i]) {
-          cost[i] = cost[j + 1] + 1;
+            && cost[j + 1] + costOf(node.term) <= cost[i]) {
+          cost[i] = cost[j + 1] + costOf(node.term);
           step[i] = size;
         }
       }
@@ -138,6 +138,11 @@ final class Vocabulary {
       }
     }
     return true;
+  }
+
+  /** Plurals cost more, so that {@code servicesalt} is not "services alt". */
+  private static int costOf(Term term) {
+    return term.plural() ? 3 : 2;
   }
 
   private static Node load() {
