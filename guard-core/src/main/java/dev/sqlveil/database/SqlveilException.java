@@ -1,7 +1,7 @@
 package dev.sqlveil.database;
 
+import dev.sqlveil.guard.Position;
 import dev.sqlveil.guard.Violation;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>All of it may be shown to the caller. It has no cause, because a driver's exception can hold
- * row values and credentials.
+ * <p>Its message and JSON may be shown to the caller. A driver's exception can hold row values and
+ * credentials, and is never its cause. Only a {@code policy_error} has a cause, for the owner's
+ * eyes: the rule that is at fault.
  */
 public final class SqlveilException extends RuntimeException implements Reply {
   private static final long serialVersionUID = 1;
@@ -40,13 +41,10 @@ public final class SqlveilException extends RuntimeException implements Reply {
           "schema_changed",
           "timeout");
 
-  /** A place in the caller's SQL; both parts count from 1. */
-  public record Position(int line, int column) implements Serializable {}
-
   private final String code;
   private final String reason;
   private final String hint;
-  private final @Nullable Position position;
+  private final transient @Nullable Position position;
   private final SqlveilException[] further;
 
   /** An error with no position. Neither text may hold anything that the caller must not see. */

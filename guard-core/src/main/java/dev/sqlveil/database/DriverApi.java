@@ -1,0 +1,48 @@
+package dev.sqlveil.database;
+
+import java.lang.reflect.InvocationTargetException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An object of a JDBC driver, for what JDBC has no method for. Reflection spares a dependency. */
+record DriverApi(Object target) {
+  /** The driver's own connection behind any pool; null if the driver is another one. */
+  static @Nullable DriverApi behind(Connection connection, String className) throws SQLException {
+    ClassLoader[] loaders = {
+      connection.getClass().getClassLoader(), Thread.currentThread().getContextClassLoader()
+    };
+    for (ClassLoader loader : loaders) {
+      try {
+        Class<?> type = Class.forName(className, false, loader);
+        if (connection.isWrapperFor(type)) {
+          return new DriverApi(connection.unwrap(type));
+        }
+      } catch (ClassNotFoundException e) {
+        // The next loader may know it.
+      }
+    }
+    return null;
+  }
+
+  /** Calls a public method whose parameters, if any, are {@code int} or {@code boolean}. */
+  @Nullable Object call(String method, Object... arguments) throws SQLException {
+    var types = new Class<?>[arguments.length];
+    for (int i = 0; i < types.length; i++) {
+      types[i] = arguments[i] instanceof Boolean ? boolean.class : int.class;
+    }
+    try {
+      return target.getClass().getMethod(method, types).invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getCause());
+    } catch (ReflectiveOperationException e) {
+      throw new SQLException("This version of the JDBC driver lacks " + method + ".", e);
+    }
+  }
+
+  /** Calls a method that returns a value. */
+  Object get(String method, Object... arguments) throws SQLException {
+    return Objects.requireNonNull(call(method, arguments), method);
+  }
+}

@@ -1,0 +1,322 @@
+package dev.sqlveil.database;
+
+import dev.sqlveil.schema.Catalog;
+import dev.sqlveil.schema.Dialect;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * MySQL and MariaDB. They have no settings local to a transaction, so each is read, set and put
+ * back.
+ */
+final class MysqlSession extends Session {
+  static final PoolSettings POOL =
+      new PoolSettings(
+          Map.of(
+              "maxAllowedPacket", String.valueOf(MAX_BUFFERED_BYTES - 1024),
+              "allowLocalInfile", "false",
+              "allowMultiQueries", "false",
+              "connectTimeout", "5000"),
+          Set.of(
+              "maxAllowedPacket", "allowLocalInfile", "allowLoadLocalInfile", "allowMultiQueries"),
+          false);
+
+  /** The modes that leave alone how text is read. All others are off, future ones included. */
+  private static final Set<String> HARMLESS_MODES =
+      Set.of(
+          "ALLOW_INVALID_DATES",
+          "ERROR_FOR_DIVISION_BY_ZERO",
+          "NO_UNSIGNED_SUBTRACTION",
+          "NO_ZERO_DATE",
+          "NO_ZERO_IN_DATE",
+          "ONLY_FULL_GROUP_BY",
+          "PAD_CHAR_TO_FULL_LENGTH",
+          "STRICT_ALL_TABLES",
+          "STRICT_TRANS_TABLES",
+          "TIME_ROUND_FRACTIONAL",
+          "TIME_TRUNCATE_FRACTIONAL");
+
+  private static final String NO_ROW_LIMIT = "18446744073709551615";
+  private static final int TRANSACTION_IN_PROGRESS = 1568;
+  private static final int CONNECTION_KILLED = 1927;
+
+  /** No permission on a table or column, no such table, a broken view, and SIGNAL. */
+  private static final Set<Integer> OWNERS_CODE = Set.of(1142, 1143, 1146, 1356, 1644);
+
+  private static final long DRAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?");
+  private static final Pattern CONNECTION_NUMBER = Pattern.compile("^\\(conn=\\d+\\) ");
+  private static final Pattern ACCOUNT = Pattern.compile("['`][^'`]*['`]@['`][^'`]*['`]");
+
+  private static final List<String> SHAPE_COLUMNS =
+      List.of("id", "select_type", "table", "type", "possible_keys", "key", "Extra");
+  private static final Pattern PLAIN_PHRASE = Pattern.compile("[A-Za-z /-]+");
+
+  private final Dialect dialect;
+  private final String readOnlyVariable;
+  private final boolean connectorJ;
+  private @Nullable String restoreSettings;
+  private @Nullable String restoreDatabase;
+
+  MysqlSession(Dialect dialect, Connection connection, Deadline deadline) throws SQLException {
+    super(connection, deadline);
+    this.dialect = dialect;
+    String version = connection.getMetaData().getDatabaseProductVersion();
+    boolean olderMariadb =
+        dialect == Dialect.MARIADB && (version.startsWith("5.") || version.compareTo("12") < 0);
+    readOnlyVariable = olderMariadb ? "tx_read_only" : "transaction_read_only";
+    connectorJ = connection.getMetaData().getDriverName().startsWith("MySQL");
+  }
+
+  /** The mode is the session's: after a mere START TRANSACTION READ ONLY, DDL still runs. */
+  private void begin(@Nullable Catalog catalog, String rowLimit) throws SQLException {
+    Map<String, String> pinned = new LinkedHashMap<>();
+    pinned.put("sql_mode", "''");
+    pinned.put("collation_connection", "'utf8mb4_general_ci'");
+    pinned.put("character_set_client", "'utf8mb4'");
+    pinned.put("character_set_results", "'utf8mb4'");
+    pinned.put("time_zone", "@@global.time_zone");
+    pinned.put("sql_select_limit", rowLimit);
+    pinned.put(readOnlyVariable, "1");
+    pinned.put("autocommit", "0");
+    long millis = deadline.remainingMillis();
+    if (dialect == Dialect.MARIADB) {
+      pinned.put("max_statement_time", BigDecimal.valueOf(millis, 3).toPlainString());
+    } else {
+      pinned.put("max_execution_time", String.valueOf(millis));
+    }
+
+    var read =
+        new StringJoiner(
+            ", @@session.", "SELECT HEX(_binary'é'), DATABASE(), @@session.", " LIMIT 1");
+    pinned.keySet().forEach(read::add);
+    List<@Nullable String> found = row(read.toString());
+    if (!"C3A9".equals(found.get(0))) {
+      throw new SqlveilException(
+          "connection_failed",
+          "The JDBC driver does not send text as UTF-8.",
+          "Remove characterEncoding from the connection's options.");
+    }
+    Map<String, String> borrowed = new LinkedHashMap<>();
+    for (String variable : pinned.keySet()) {
+      borrowed.put(variable, literal(found.get(2 + borrowed.size())));
+    }
+    pinned.put("sql_mode", literal(harmless(Objects.requireNonNullElse(found.get(2), ""))));
+    if (String.valueOf(found.get(3)).startsWith("utf8mb4_")) {
+      pinned.put("collation_connection", literal(found.get(3)));
+    }
+
+    try {
+      // Without SESSION it is meant for the next transaction, and fails if one is open already.
+      execute("SET @@" + readOnlyVariable + " = 1, " + assignments(pinned));
+    } catch (SQLException e) {
+      if (e.getErrorCode() == TRANSACTION_IN_PROGRESS) {
+        throw insideTransaction();
+      }
+      abort();
+      throw e;
+    }
+    restoreSettings = "SET " + assignments(borrowed);
+    String database = found.get(1);
+    if (catalog != null && !catalog.database().isEmpty() && !catalog.database().equals(database)) {
+      restoreDatabase = database;
+      execute("USE " + dialect.quote(catalog.database()));
+    }
+  }
+
+  private static String harmless(String modes) {
+    return Arrays.stream(modes.split(","))
+        .filter(HARMLESS_MODES::contains)
+        .collect(Collectors.joining(","));
+  }
+
+  /** Of a variable's value, which the server has limited to names and numbers. */
+  private static String literal(@Nullable String value) {
+    if (value == null) {
+      return "NULL";
+    }
+    return NUMBER.matcher(value).matches() ? value : "'" + value.replace("'", "''") + "'";
+  }
+
+  private static String assignments(Map<String, String> values) {
+    var text = new StringJoiner(", ");
+    values.forEach((variable, value) -> text.add("@@session." + variable + " = " + value));
+    return text.toString();
+  }
+
+  @Override
+  void restore() throws SQLException {
+    if (restoreSettings == null) {
+      return;
+    }
+    execute("ROLLBACK AND NO CHAIN NO RELEASE");
+    if (restoreDatabase != null) {
+      execute("USE " + dialect.quote(restoreDatabase));
+    }
+    execute(restoreSettings);
+  }
+
+  @Override
+  void beginInspection(@Nullable Catalog known) throws SQLException {
+    begin(known, NO_ROW_LIMIT);
+  }
+
+  @Override
+  Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
+    begin(query.schema().catalog(), String.valueOf(query.maxRows()));
+    QueryResult result;
+    try (PreparedStatement statement = prepare(query.sql())) {
+      statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : 1);
+      for (int i = 0; i < query.parameters().size(); i++) {
+        statement.setObject(i + 1, query.parameters().get(i));
+      }
+      ResultSet rows = statement.executeQuery();
+      try {
+        result = reader.read(rows);
+      } catch (OutOfMemoryError e) {
+        abort();
+        throw e;
+      } finally {
+        discardRest(rows);
+      }
+    }
+    return query.fingerprint().holds(connection) ? Optional.of(result) : Optional.empty();
+  }
+
+  /**
+   * A query's own LIMIT overrides ours, and closing its statement would buffer all that is left. A
+   * few rows are quicker to skip than to stop.
+   */
+  private void discardRest(ResultSet rows) throws SQLException {
+    try (rows) {
+      long start = System.nanoTime();
+      while (rows.next()) {
+        if (System.nanoTime() - start > DRAIN_NANOS) {
+          cancel();
+          break;
+        }
+      }
+    } catch (SQLException e) {
+      // The kill, or an error in rows that nobody asked for. A lost connection fails the next step.
+    }
+  }
+
+  /** Connector/J's {@code Statement.cancel} does nothing once rows are streaming. */
+  @Override
+  public void cancel() throws SQLException {
+    DriverApi mariadb = DriverApi.behind(connection, "org.mariadb.jdbc.Connection");
+    if (mariadb == null) {
+      super.cancel();
+    } else {
+      mariadb.call("cancelCurrentQuery");
+    }
+  }
+
+  /** Nothing else keeps a definition from being changed and changed back unseen. */
+  @Override
+  boolean keepsLocksAfterError() {
+    return true;
+  }
+
+  @Override
+  Fault describe(SQLException error) {
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (cause.getClass().getSimpleName().matches("MaxAllowedPacket.*|PacketTooBig.*")
+          || (cause instanceof IOException
+              && String.valueOf(cause.getMessage()).contains("maxAllowedPacket"))) {
+        return Fault.of(Fault.Kind.TOO_LARGE);
+      }
+    }
+    String state = String.valueOf(error.getSQLState());
+    if (state.startsWith("08") || error.getErrorCode() == CONNECTION_KILLED) {
+      return Fault.of(Fault.Kind.CONNECTION);
+    }
+    String text = CONNECTION_NUMBER.matcher(String.valueOf(error.getMessage())).replaceFirst("");
+    return new Fault(
+        OWNERS_CODE.contains(error.getErrorCode()) ? Fault.Kind.OWNERS_CODE : Fault.Kind.QUERY,
+        "error " + error.getErrorCode() + ", SQLSTATE " + state,
+        ACCOUNT.matcher(text).replaceAll("<redacted>"),
+        "",
+        -1);
+  }
+
+  @Override
+  String typeName(ResultSetMetaData columns, int index) throws SQLException {
+    String name = columns.getColumnTypeName(index);
+    // The driver's word for TINYINT(1), which holds any small number.
+    return name.equals("BOOLEAN") ? "TINYINT" : name;
+  }
+
+  @Override
+  Cell.Reader cells(ResultSetMetaData columns, int index, int maxChars) throws SQLException {
+    return MysqlCells.reader(typeName(columns, index), columns, index, maxChars, connectorJ);
+  }
+
+  /** The drivers give no raw bytes of most types, and fail on some dates, which are not NULL. */
+  @Override
+  boolean isNull(ResultSet row, int index) {
+    try {
+      return row.getString(index) == null;
+    } catch (SQLException | RuntimeException e) {
+      return false;
+    }
+  }
+
+  /** The JSON and tree formats print the values of rows that the optimiser has read. */
+  @Override
+  String explainPrefix(boolean shapeOnly) {
+    return "EXPLAIN FORMAT=TRADITIONAL ";
+  }
+
+  @Override
+  Plan readPlan(ResultSet rows, boolean shapeOnly) throws SQLException {
+    List<QueryResult.Column> columns = new ArrayList<>();
+    List<Cell.Reader> readers = new ArrayList<>();
+    ResultSetMetaData all = rows.getMetaData();
+    for (int index = 1; index <= all.getColumnCount(); index++) {
+      String name = all.getColumnLabel(index);
+      if (!shapeOnly || SHAPE_COLUMNS.contains(name)) {
+        columns.add(new QueryResult.Column(name, typeName(all, index), false));
+        readers.add(
+            shapeOnly && name.equals("Extra")
+                ? row -> Cell.text(plainPhrases(row.getString(name)))
+                : cells(all, index, Integer.MAX_VALUE));
+      }
+    }
+    List<List<Cell>> steps = new ArrayList<>();
+    while (rows.next()) {
+      List<Cell> step = new ArrayList<>();
+      for (Cell.Reader reader : readers) {
+        step.add(reader.read(rows));
+      }
+      steps.add(step);
+    }
+    return new Plan(columns, steps);
+  }
+
+  /** Keeps "Using filesort" and the like, and drops what quotes a condition. */
+  private static String plainPhrases(@Nullable String extra) {
+    String beforeDetails = Objects.requireNonNullElse(extra, "").replaceFirst("(?s) *\\(.*", "");
+    return Arrays.stream(beforeDetails.split("; "))
+        .filter(PLAIN_PHRASE.asMatchPredicate())
+        .collect(Collectors.joining("; "));
+  }
+}

@@ -1,0 +1,343 @@
+package dev.sqlveil.database;
+
+import dev.sqlveil.schema.Catalog;
+import dev.sqlveil.schema.Dialect;
+import dev.sqlveil.schema.Fingerprint;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * PostgreSQL. Transaction, settings, query, schema check and rollback travel together. Nothing
+ * outlives the transaction, so a pooler in transaction mode can stand in between.
+ */
+final class PostgresqlSession extends Session {
+  static final PoolSettings POOL =
+      new PoolSettings(
+          Map.of(
+              "maxResultBuffer", String.valueOf(MAX_BUFFERED_BYTES),
+              "prepareThreshold", "0",
+              "loginTimeout", "10",
+              "connectTimeout", "5",
+              "cancelSignalTimeout", "2",
+              "tcpKeepAlive", "true",
+              "ApplicationName", "sqlveil"),
+          // The simple protocol has no row limit.
+          Set.of("maxResultBuffer", "preferQueryMode"),
+          false);
+
+  /** More rows than these come through a cursor, which can stop when the reply is full. */
+  private static final int ROWS_PER_FETCH = 256;
+
+  /** In an older snapshot the schema check would miss a change that the query saw. */
+  private static final String MODE = "ISOLATION LEVEL READ COMMITTED, READ ONLY;";
+
+  /** No permission, no such table, or an exception of PL/pgSQL. */
+  private static final Pattern OWNERS_CODE = Pattern.compile("42501|42P01|P0...");
+
+  private static final Pattern USER_MAPPING =
+      Pattern.compile("(user mapping not found for (?:user )?)\"[^\"]*\"");
+
+  private static final String INDETERMINATE_TYPE = "42P18";
+  private static final Pattern PARAMETER = Pattern.compile("\\$(\\d{1,5})");
+
+  private final @Nullable DriverApi driver;
+  private @Nullable Borrowed borrowed;
+
+  private record Borrowed(boolean autoCommit, Object prepareThreshold, Object forceBinary) {}
+
+  PostgresqlSession(Connection connection, Deadline deadline) throws SQLException {
+    super(connection, deadline);
+    driver = DriverApi.behind(connection, "org.postgresql.jdbc.PgConnection");
+  }
+
+  /**
+   * A statement that the server has prepared sends binary values, which the driver spells in its
+   * own way, and is lost behind a pooler. So none is prepared.
+   */
+  private void takeOver() throws SQLException {
+    boolean inTransaction = inTransaction();
+    if (inTransaction && row("SELECT pg_catalog.pg_current_xact_id_if_assigned()").get(0) != null) {
+      throw insideTransaction();
+    }
+    boolean autoCommit = connection.getAutoCommit();
+    if (driver == null) {
+      borrowed = new Borrowed(autoCommit, 0, false);
+    } else {
+      borrowed =
+          new Borrowed(autoCommit, driver.get("getPrepareThreshold"), driver.get("getForceBinary"));
+      driver.call("setPrepareThreshold", 0);
+      driver.call("setForceBinary", false);
+    }
+    if (inTransaction) {
+      // It wrote nothing. A pool's own SET, made without autocommit, must stay in force.
+      execute("COMMIT");
+    }
+    connection.setAutoCommit(true);
+  }
+
+  private boolean inTransaction() throws SQLException {
+    return driver == null
+        ? !connection.getAutoCommit()
+        : !driver.get("getTransactionState").toString().equals("IDLE");
+  }
+
+  private void rollBack() throws SQLException {
+    if (!connection.getAutoCommit()) {
+      connection.rollback();
+    } else if (driver == null || inTransaction()) {
+      execute("ROLLBACK");
+    }
+  }
+
+  @Override
+  void restore() throws SQLException {
+    if (borrowed == null) {
+      return;
+    }
+    rollBack();
+    connection.setAutoCommit(borrowed.autoCommit());
+    if (driver != null) {
+      driver.call("setPrepareThreshold", borrowed.prepareThreshold());
+      driver.call("setForceBinary", borrowed.forceBinary());
+    }
+  }
+
+  @Override
+  void beginInspection(@Nullable Catalog known) throws SQLException {
+    takeOver();
+  }
+
+  /**
+   * The driver sets the JVM's zone at login, which hides the server's. A setting of the role or
+   * database comes first, then the server's file. A login that may not read that gets the zone of
+   * the log, which {@code initdb} sets alike.
+   */
+  @Override
+  String clientTimeZone() throws SQLException {
+    List<@Nullable String> found =
+        row(
+            """
+            SELECT (SELECT pg_catalog.substr(setting, 10)
+                FROM pg_catalog.pg_db_role_setting, pg_catalog.unnest(setconfig) setting
+                WHERE pg_catalog.starts_with(pg_catalog.lower(setting), 'timezone=')
+                  AND setdatabase IN (0, (SELECT oid FROM pg_catalog.pg_database
+                    WHERE datname = pg_catalog.current_database()))
+                  AND setrole IN (0, (SELECT oid FROM pg_catalog.pg_roles
+                    WHERE rolname = session_user))
+                ORDER BY setrole = 0, setdatabase = 0 LIMIT 1),
+              pg_catalog.current_setting('is_superuser'),
+              pg_catalog.current_setting('log_timezone')
+            """);
+    String zone = found.get(0);
+    if (zone == null && "on".equals(found.get(1))) {
+      zone =
+          row("""
+              SELECT (SELECT setting FROM pg_catalog.pg_file_settings
+                WHERE applied AND pg_catalog.lower(name) = 'timezone' ORDER BY seqno DESC LIMIT 1)
+              """)
+              .get(0);
+    }
+    return zone != null ? zone : Objects.requireNonNull(found.get(2));
+  }
+
+  @Override
+  Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
+    takeOver();
+    // Parameters take their type from their place, but "$1 IS NULL" gives none: those become text.
+    var textParameters = new BitSet();
+    while (true) {
+      try {
+        return send(query, textParameters, reader);
+      } catch (SQLException e) {
+        Matcher untyped = PARAMETER.matcher(String.valueOf(e.getMessage()));
+        if (!INDETERMINATE_TYPE.equals(e.getSQLState())
+            || !untyped.find()
+            || textParameters.get(Integer.parseInt(untyped.group(1)))) {
+          throw e;
+        }
+        textParameters.set(Integer.parseInt(untyped.group(1)));
+        rollBack();
+      }
+    }
+  }
+
+  private Optional<QueryResult> send(Query query, BitSet textParameters, RowsReader reader)
+      throws SQLException {
+    boolean cursor = query.rowByRow() || query.maxRows() > ROWS_PER_FETCH;
+    Fingerprint.Probe probe = query.fingerprint().probe().orElseThrow();
+
+    // The driver opens a cursor only without autocommit, and then sends BEGIN itself.
+    connection.setAutoCommit(!cursor);
+    var script = new StringBuilder(cursor ? "SET TRANSACTION " : "BEGIN ").append(MODE);
+    appendSettings(script, query.schema()).append(query.sql()).append(';');
+    script.append(probe.sql()).append(cursor ? "" : ";ROLLBACK");
+
+    try (PreparedStatement statement = prepare(script.toString())) {
+      statement.setMaxRows(query.maxRows());
+      statement.setFetchSize(query.rowByRow() ? 1 : cursor ? ROWS_PER_FETCH : 0);
+      bind(statement, query.parameters(), textParameters);
+      for (boolean isRows = statement.execute(); !isRows; isRows = statement.getMoreResults()) {
+        if (statement.getUpdateCount() < 0) {
+          throw new SQLException("The statement returned no rows.");
+        }
+      }
+      try (ResultSet rows = statement.getResultSet()) {
+        statement.getMoreResults(PreparedStatement.KEEP_CURRENT_RESULT);
+        ResultSet answer = statement.getResultSet();
+        return answer.next() && probe.matches(answer.getString(1))
+            ? Optional.of(reader.read(rows))
+            : Optional.empty();
+      }
+    }
+  }
+
+  /** Set here, whatever the server, the role, the URL or the pool's other users chose. */
+  private StringBuilder appendSettings(StringBuilder script, Schema schema) {
+    script.append("SET LOCAL statement_timeout = ").append(deadline.remainingMillis());
+    script.append(";SET LOCAL standard_conforming_strings = on");
+    script.append(";SET LOCAL client_min_messages = error");
+    script.append(";SET LOCAL TimeZone = ").append(Dialect.POSTGRESQL.quote(schema.timeZone));
+    script.append(";SET LOCAL search_path = ");
+    for (String name : schema.catalog().searchPath()) {
+      script.append(Dialect.POSTGRESQL.quote(name)).append(',');
+    }
+    // Unless it is named, the temporary schema is searched first.
+    return script.append("pg_temp;");
+  }
+
+  private static void bind(
+      PreparedStatement statement, List<@Nullable Object> values, BitSet asText)
+      throws SQLException {
+    for (int number = 1; number <= values.size(); number++) {
+      Object value = values.get(number - 1);
+      if (value == null || value instanceof String) {
+        statement.setObject(number, value, asText.get(number) ? Types.VARCHAR : Types.OTHER);
+      } else {
+        statement.setObject(number, value);
+      }
+    }
+  }
+
+  /** An error ends the transaction. The fingerprint is of row versions, which never come back. */
+  @Override
+  boolean keepsLocksAfterError() {
+    return false;
+  }
+
+  @Override
+  boolean buffersRows() {
+    return true;
+  }
+
+  /** {@code Statement.cancel} does nothing while a cursor is fetched. */
+  @Override
+  public void cancel() throws SQLException {
+    if (driver == null) {
+      super.cancel();
+    } else {
+      driver.call("cancelQuery");
+    }
+  }
+
+  @Override
+  Fault describe(SQLException error) {
+    String state = String.valueOf(error.getSQLState());
+    String text = String.valueOf(error.getMessage());
+    Object fromServer = part(error, "getServerErrorMessage");
+    if (fromServer == null && (state.equals("53200") || text.contains("maxResultBuffer"))) {
+      return Fault.of(Fault.Kind.TOO_LARGE);
+    }
+    // A pooler reports its faults as 08P01.
+    if (state.startsWith("08") || state.startsWith("57P0")) {
+      return Fault.of(Fault.Kind.CONNECTION);
+    }
+    String codes = "SQLSTATE " + state;
+    if (fromServer == null) {
+      return new Fault(Fault.Kind.QUERY, codes, text, "", -1);
+    }
+    Object detail = part(fromServer, "getDetail");
+    // The simple protocol counts positions in a text with settings and parameters pasted in.
+    boolean located =
+        driver != null
+            && !"SIMPLE".equals(String.valueOf(part(driver.target(), "getPreferQueryMode")));
+    return new Fault(
+        OWNERS_CODE.matcher(state).matches() ? Fault.Kind.OWNERS_CODE : Fault.Kind.QUERY,
+        codes,
+        USER_MAPPING
+            .matcher(part(fromServer, "getMessage") + (detail == null ? "" : ". " + detail))
+            .replaceAll("$1<redacted>"),
+        Objects.toString(part(fromServer, "getHint"), ""),
+        located && part(fromServer, "getPosition") instanceof Integer position ? position - 1 : -1);
+  }
+
+  private static @Nullable Object part(Object whole, String getter) {
+    try {
+      return new DriverApi(whole).call(getter);
+    } catch (SQLException e) {
+      return null;
+    }
+  }
+
+  @Override
+  String typeName(ResultSetMetaData columns, int index) throws SQLException {
+    String name = columns.getColumnTypeName(index);
+    return switch (name) {
+      case "smallserial" -> "int2";
+      case "serial" -> "int4";
+      case "bigserial" -> "int8";
+      default -> name;
+    };
+  }
+
+  @Override
+  Cell.Reader cells(ResultSetMetaData columns, int index, int maxChars) throws SQLException {
+    return switch (typeName(columns, index)) {
+      case "int2", "int4", "int8", "oid", "numeric" ->
+          row -> Cell.exactNumber(row.getString(index));
+      case "float4", "float8" -> row -> Cell.floatingPoint(row.getString(index));
+      case "bool" ->
+          row -> row.getBoolean(index) ? Cell.TRUE : row.wasNull() ? Cell.NULL : Cell.FALSE;
+      case "date",
+          "time",
+          "timetz",
+          "timestamp",
+          "timestamptz",
+          "interval",
+          "uuid",
+          "money",
+          "bit",
+          "varbit",
+          "bytea" ->
+          row -> Cell.formatted(row.getString(index));
+      default -> row -> Cell.text(row.getString(index));
+    };
+  }
+
+  @Override
+  String explainPrefix(boolean shapeOnly) {
+    return shapeOnly ? "EXPLAIN (ANALYZE off, COSTS off, FORMAT json) " : "EXPLAIN (ANALYZE off) ";
+  }
+
+  @Override
+  Plan readPlan(ResultSet rows, boolean shapeOnly) throws SQLException {
+    List<String> lines = new ArrayList<>();
+    while (rows.next()) {
+      lines.add(rows.getString(1));
+    }
+    return Plan.ofLines(shapeOnly ? PostgresqlPlanShape.lines(lines.get(0)) : lines);
+  }
+}

@@ -1,0 +1,217 @@
+package dev.sqlveil.database;
+
+import dev.sqlveil.guard.Policy;
+import dev.sqlveil.redaction.Redacted;
+import dev.sqlveil.redaction.Redactor;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Redacts, then cuts, then writes each row's JSON once, until a cap is reached. */
+final class ResultWriter {
+  /** Room for the flag, both warnings and the count of redactions. */
+  private static final int TAIL_CHARS = 290;
+
+  /** Room for the fence that goes around a reply. */
+  private static final int ENVELOPE_CHARS = 160;
+
+  private static final int MAX_LABEL_CHARS = 256;
+
+  /** Dates, masks and tokens are useless when cut. */
+  private static final int MIN_FORMATTED_CHARS = 64;
+
+  /** MCP carries the JSON twice, once as a string, in a message of at most 1 MiB. */
+  private static final int MAX_WIRE_BYTES = 1_000_000;
+
+  private static final int MAX_WIRE_BYTES_PER_CHAR = 6;
+
+  private final Policy policy;
+  private final Redactor redactor;
+  private final List<QueryResult.Column> columns;
+  private final int rowLimit;
+  private final int maxChars;
+  private final StringBuilder json = new StringBuilder(1024);
+  private final List<String> warnings = new ArrayList<>();
+  private int rows;
+  private int redacted;
+  private int cutCells;
+  private int weighedChars;
+  private int wireBytes;
+
+  ResultWriter(Policy policy, Redactor redactor, List<QueryResult.Column> columns, int rowLimit) {
+    this.policy = policy;
+    this.redactor = redactor;
+    this.columns = columns.stream().map(ResultWriter::withShortLabel).toList();
+    this.rowLimit = rowLimit;
+    int cap = policy.maxResponseChars();
+    this.maxChars = cap - TAIL_CHARS - Math.min(ENVELOPE_CHARS, cap / 20);
+    writeColumns();
+  }
+
+  private static QueryResult.Column withShortLabel(QueryResult.Column column) {
+    return new QueryResult.Column(
+        JsonText.cut(column.name(), MAX_LABEL_CHARS), column.type(), column.masked());
+  }
+
+  private void writeColumns() {
+    json.append("{\"columns\":[");
+    String separator = "";
+    for (QueryResult.Column column : columns) {
+      JsonText.appendString(json.append(separator).append("{\"name\":"), column.name());
+      JsonText.appendString(json.append(",\"type\":"), column.type());
+      json.append(column.masked() ? ",\"masked\":true}" : "}");
+      separator = ",";
+    }
+    json.append("],\"rows\":[");
+    if (!fits()) {
+      throw tooWide();
+    }
+  }
+
+  private SqlveilException tooWide() {
+    return new SqlveilException(
+        "result_too_large",
+        "%s columns do not fit in a reply of %s characters."
+            .formatted(columns.size(), policy.maxResponseChars()),
+        "Name only the columns that you need.");
+  }
+
+  /** Call when there is one more row. False means that it is left out, with all that follow. */
+  boolean acceptsRow() {
+    if (rows < rowLimit) {
+      return true;
+    }
+    String raise =
+        rowLimit < policy.maxRows() ? ", or raise limit (up to " + policy.maxRows() + ")" : "";
+    warnings.add(
+        "Only the first %s rows are shown. Add a WHERE clause, aggregate%s."
+            .formatted(rows, raise.isEmpty() ? " or page with OFFSET" : raise));
+    return false;
+  }
+
+  /** Redacts a cell as soon as it is read, and keeps no more of it than can be shown. */
+  Prepared prepare(Cell cell) {
+    if (cell.kind() != Cell.Kind.TEXT || !policy.scanValues()) {
+      return new Prepared(cell, 0, false).cut(policy.maxCellChars());
+    }
+    String text = cell.text();
+    Redacted safe = looksLikeJson(text) ? redactor.redactJson(text) : redactor.redactCounting(text);
+    return new Prepared(Cell.text(safe.text()), safe.count(), false).cut(policy.maxCellChars());
+  }
+
+  /** MariaDB and SQLite keep JSON in text columns, so the type does not tell. */
+  private static boolean looksLikeJson(String text) {
+    String start = text.stripLeading();
+    return start.startsWith("{") || start.startsWith("[");
+  }
+
+  /** A cell that may be shown. */
+  record Prepared(Cell cell, int redacted, boolean wasCut) {
+    private Prepared cut(int maxChars) {
+      if (cell.kind() == Cell.Kind.BARE) {
+        return this;
+      }
+      int limit =
+          cell.kind() == Cell.Kind.TEXT ? maxChars : Math.max(maxChars, MIN_FORMATTED_CHARS);
+      String text = JsonText.cut(cell.text(), limit);
+      return text.equals(cell.text())
+          ? this
+          : new Prepared(new Cell(cell.kind(), text), redacted, true);
+    }
+  }
+
+  /** False means that the reply is full: this row is left out, with all that follow. */
+  boolean add(Prepared[] row) {
+    if (tryAdd(row)) {
+      return true;
+    }
+    if (rows > 0) {
+      warnings.add(
+          "Only the first %s rows fit in the reply. Select fewer columns, add a WHERE clause or aggregate."
+              .formatted(rows));
+      return false;
+    }
+    // A first row with shorter cells says more than no row.
+    for (int chars = Math.min(policy.maxCellChars(), maxChars); chars > 1; ) {
+      chars = chars * 3 / 4;
+      for (int i = 0; i < row.length; i++) {
+        row[i] = row[i].cut(chars);
+      }
+      if (tryAdd(row)) {
+        return true;
+      }
+    }
+    throw tooWide();
+  }
+
+  private boolean tryAdd(Prepared[] row) {
+    int start = json.length();
+    json.append(rows == 0 ? "[" : ",[");
+    for (int i = 0; i < row.length && json.length() <= maxChars; i++) {
+      Cell cell = row[i].cell();
+      if (i > 0) {
+        json.append(',');
+      }
+      if (cell.kind() == Cell.Kind.BARE) {
+        json.append(cell.text());
+      } else {
+        JsonText.appendString(json, cell.text());
+      }
+    }
+    json.append(']');
+    if (!fits()) {
+      json.setLength(start);
+      return false;
+    }
+    for (Prepared cell : row) {
+      redacted += cell.redacted();
+      cutCells += cell.wasCut() ? 1 : 0;
+    }
+    rows++;
+    return true;
+  }
+
+  private boolean fits() {
+    if (json.length() > maxChars) {
+      return false;
+    }
+    if (json.length() <= MAX_WIRE_BYTES / MAX_WIRE_BYTES_PER_CHAR) {
+      return true;
+    }
+    int bytes = wireBytes;
+    for (int i = weighedChars; i < json.length(); i++) {
+      char c = json.charAt(i);
+      bytes += c == '"' || c == '\\' ? 3 : c < 0x80 ? 2 : c < 0x800 ? 4 : MAX_WIRE_BYTES_PER_CHAR;
+    }
+    if (bytes > MAX_WIRE_BYTES - 3 * TAIL_CHARS) {
+      return false;
+    }
+    wireBytes = bytes;
+    weighedChars = json.length();
+    return true;
+  }
+
+  /** Ends a reply that has columns and, for the reason given, no rows. */
+  QueryResult finishWithheld(String reason) {
+    warnings.add(reason);
+    return finish();
+  }
+
+  QueryResult finish() {
+    if (cutCells > 0) {
+      warnings.add(
+          "%s long %s cut, ending in %s. Read the rest with substr()."
+              .formatted(cutCells, cutCells == 1 ? "cell was" : "cells were", JsonText.ELLIPSIS));
+    }
+    boolean truncated = !warnings.isEmpty();
+    json.append("],\"truncated\":").append(truncated).append(",\"warnings\":[");
+    for (int i = 0; i < warnings.size(); i++) {
+      JsonText.appendString(json.append(i == 0 ? "" : ","), warnings.get(i));
+    }
+    json.append(']');
+    if (redacted > 0) {
+      json.append(",\"redacted\":").append(redacted);
+    }
+    return new QueryResult(
+        json.append('}').toString(), columns, rows, truncated, warnings, redacted);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.sqlveil.database;
+
+import dev.sqlveil.guard.Policy;
+import dev.sqlveil.guard.PolicyException;
+import dev.sqlveil.guard.SqlGuard;
+import dev.sqlveil.schema.Catalog;
+import dev.sqlveil.schema.Catalogs;
+import dev.sqlveil.schema.WatchedCatalog;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the schema on first use and again when it has moved. One thread reads, and those that wait
+ * meanwhile share its outcome. While the policy does not fit the schema, no call gets one.
+ */
+final class SchemaKeeper {
+  /** A short timeout is meant for queries; a large catalog must still load. */
+  private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(30);
+
+  private static final long WAIT_STEP_MILLIS = 25;
+
+  private final DataSource dataSource;
+  private final Policy policy;
+  private final ReentrantLock reading = new ReentrantLock();
+  private volatile @Nullable Schema current;
+
+  /** When the last look at the schema that succeeded was begun. */
+  private volatile long lookedAtNanos;
+
+  // The rest is guarded by the lock.
+  private @Nullable WatchedCatalog lastRead;
+  private @Nullable SqlGuard lastGuard;
+  private @Nullable SqlveilException lastFailure;
+  private long failedAtNanos;
+
+  SchemaKeeper(DataSource dataSource, Policy policy) {
+    this.dataSource = dataSource;
+    this.policy = policy;
+  }
+
+  /** Of any age: good for a query, whose fingerprint is checked after it has run. */
+  Schema current(Cancellation cancellation) {
+    Schema known = current;
+    return known != null ? known : lookedAtSince(System.nanoTime(), cancellation);
+  }
+
+  /** Asks the engine whether anything has moved, unless that was done since that nano time. */
+  Schema lookedAtSince(long since, Cancellation cancellation) {
+    Schema recent = ifLookedAtSince(since);
+    return recent != null ? recent : update(since, null, cancellation);
+  }
+
+  /** Reads all again, because a fingerprint of {@code stale} did not hold. */
+  Schema replacing(Schema stale, Cancellation cancellation) {
+    return update(System.nanoTime(), stale, cancellation);
+  }
+
+  private @Nullable Schema ifLookedAtSince(long nanos) {
+    return lookedAtNanos - nanos >= 0 ? current : null;
+  }
+
+  private Schema update(long since, @Nullable Schema stale, Cancellation cancellation) {
+    long arrival = System.nanoTime();
+    Duration timeout =
+        policy.timeout().compareTo(LEAST_TIMEOUT) > 0 ? policy.timeout() : LEAST_TIMEOUT;
+    var deadline = new Deadline(timeout, cancellation);
+    lock(deadline);
+    try {
+      Schema shared = stale == null ? ifLookedAtSince(since) : current;
+      if (shared != null && !shared.equals(stale)) {
+        return shared;
+      }
+      if (lastFailure != null && failedAtNanos - arrival > 0) {
+        throw lastFailure;
+      }
+      if (stale != null) {
+        current = null;
+        lastRead = null;
+      }
+      return look(deadline);
+    } finally {
+      reading.unlock();
+    }
+  }
+
+  private void lock(Deadline deadline) {
+    do {
+      deadline.check();
+    } while (!tryLock());
+  }
+
+  private boolean tryLock() {
+    try {
+      return reading.tryLock(WAIT_STEP_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  private Schema look(Deadline deadline) {
+    long start = System.nanoTime();
+    try {
+      Schema schema = read(deadline);
+      current = schema;
+      lookedAtNanos = start;
+      return schema;
+    } catch (SqlveilException e) {
+      if (e.code().equals("connection_failed")) {
+        lastFailure = e;
+        failedAtNanos = System.nanoTime();
+      }
+      throw e;
+    }
+  }
+
+  private Schema read(Deadline deadline) {
+    WatchedCatalog watched;
+    String timeZone;
+    try (Session session = Session.borrow(dataSource, deadline)) {
+      try {
+        session.beginInspection(lastRead == null ? null : lastRead.catalog());
+        watched =
+            lastRead == null
+                ? Catalogs.watch(session.connection, SqlGuard.systemSchemasOpenedBy(policy))
+                : lastRead.refreshed(session.connection);
+        Schema known = current;
+        if (known != null && Objects.equals(known.watched, watched)) {
+          return known;
+        }
+        timeZone = session.clientTimeZone();
+      } catch (SQLException e) {
+        throw EngineErrors.whileInspecting(session, e);
+      }
+    }
+    lastRead = watched;
+    return new Schema(watched, guardFor(watched.catalog()), timeZone);
+  }
+
+  private SqlGuard guardFor(Catalog catalog) {
+    try {
+      lastGuard =
+          lastGuard == null
+              ? SqlGuard.of(catalog.dialect(), catalog, policy)
+              : lastGuard.reloaded(catalog);
+      return lastGuard;
+    } catch (PolicyException e) {
+      current = null;
+      // The rule and its near matches can name denied tables, so they stay out of the reply.
+      var failure =
+          new SqlveilException(
+              "policy_error",
+              "A rule of the policy does not fit the database's schema, so nothing is answered.",
+              "The owner must correct the policy or the schema.");
+      failure.initCause(e);
+      throw failure;
+    }
+  }
+}
