@@ -9,6 +9,7 @@ import dev.sqlveil.schema.Column;
 import dev.sqlveil.schema.Relation;
 import dev.sqlveil.schema.search.Ddl;
 import dev.sqlveil.schema.search.Join;
+import dev.sqlveil.schema.search.Tables;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,7 +60,7 @@ final class DescriptionReplies {
   /** {@code table.column} or {@code table.prefix*}: the way into a table too wide for one reply. */
   private boolean lookUpColumns(String name) {
     boolean found = false;
-    for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+    for (int dot : Tables.dots(name)) {
       String pattern = name.substring(dot + 1);
       for (Relation relation : schema.tables().find(name.substring(0, dot))) {
         Relation whole = schema.tables().whole(relation);

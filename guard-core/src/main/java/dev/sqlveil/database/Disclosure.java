@@ -132,7 +132,10 @@ final class Disclosure {
 
   /** A denied table's row type, or a type in a closed schema, loses its name. */
   private String type(String printed) {
-    return types.computeIfAbsent(printed, hiddenNames::removeFrom);
+    // Denying a table named zone must not spoil "timestamp with time zone".
+    boolean builtIn =
+        !engine.has(Engine.Trait.WHOLE_ROWS) || (printed.contains(" ") && !printed.contains("\""));
+    return builtIn ? printed : types.computeIfAbsent(printed, hiddenNames::removeFrom);
   }
 
   private Index index(Index index, Relation relation, Set<String> masked) {

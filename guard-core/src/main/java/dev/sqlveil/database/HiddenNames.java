@@ -100,7 +100,11 @@ final class HiddenNames {
       if (!beginnings.contains(candidate)) {
         break;
       }
-      if (hidden.contains(candidate)) {
+      // A closed schema's name before a full stop is only a word.
+      boolean endsSentence =
+          candidate.endsWith(".")
+              && (end == folded.length() || Character.isWhitespace(folded.charAt(end)));
+      if (hidden.contains(candidate) && !endsSentence) {
         found = end;
       }
     }

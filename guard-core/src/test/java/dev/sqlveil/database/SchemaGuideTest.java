@@ -16,6 +16,10 @@ import dev.sqlveil.redaction.Envelope;
 import dev.sqlveil.redaction.Redactor;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Catalogs;
+import dev.sqlveil.schema.Column;
+import dev.sqlveil.schema.Extensions;
+import dev.sqlveil.schema.QualifiedName;
+import dev.sqlveil.schema.Relation;
 import dev.sqlveil.testing.Engine;
 import dev.sqlveil.testing.TestDatabase;
 import java.io.IOException;
@@ -23,10 +27,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -151,15 +157,17 @@ class SchemaGuideTest {
         read(
             Engine.POSTGRESQL,
             """
-            CREATE TABLE pay (); CREATE TABLE pay_periods (id serial);
-            COMMENT ON TABLE pay_periods IS 'When a payment is due'""");
+            CREATE TABLE pay (); CREATE TABLE pay_periods (id serial, due timestamptz);
+            CREATE TABLE zone (); CREATE SCHEMA due; CREATE TABLE due.t ();
+            COMMENT ON TABLE pay_periods IS 'When a payment is due.'""");
     Table table =
-        guide(catalog, Policy.builder().denyTables("pay").build())
+        guide(catalog, Policy.builder().denyTables("pay", "zone").schemas("public").build())
             .describe(List.of("pay_periods"), false)
             .objects()
             .get(0);
-    assertThat(table.comment()).isEqualTo("When a payment is due");
+    assertThat(table.comment()).isEqualTo("When a payment is due.");
     assertThat(table.columns().get(0).defaultValue()).contains("pay_periods_id_seq");
+    assertThat(table.columns().get(1).type()).isEqualTo("timestamp with time zone");
   }
 
   @ParameterizedTest
@@ -193,6 +201,48 @@ class SchemaGuideTest {
         }
       }
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void theGuardTakesEveryKeywordAsTheGuideSpellsIt(Engine engine) throws SQLException {
+    boolean mysql = engine.family().equals("mysql");
+    Set<String> keywords = new TreeSet<>();
+    try (TestDatabase database = TestDatabase.create(mysql ? engine : Engine.POSTGRESQL);
+        Connection connection = database.connect();
+        PreparedStatement query =
+            connection.prepareStatement(
+                "SELECT lower(word) FROM "
+                    + (mysql ? "information_schema.KEYWORDS" : "pg_get_keywords()"));
+        ResultSet rows = query.executeQuery()) {
+      while (rows.next()) {
+        keywords.add(rows.getString(1));
+      }
+    }
+    List<Relation> tables =
+        keywords.stream()
+            .map(
+                word ->
+                    Relation.table(
+                        new QualifiedName("main", word),
+                        List.of(Column.of(word, "int")),
+                        List.of()))
+            .toList();
+    Catalog catalog =
+        new Catalog(engine.dialect(), "15", "main", List.of("main"), true, tables, Extensions.NONE);
+    Policy policy = Policy.builder().autoMask(false).build();
+    SqlGuard guard = SqlGuard.of(engine.dialect(), catalog, policy);
+    SchemaGuide guide = guide(catalog, policy);
+
+    assertThat(keywords)
+        .hasSizeGreaterThan(400)
+        .map(word -> guide.describe(List.of(word), false).objects().get(0).name())
+        .filteredOn(
+            name ->
+                !guard
+                    .check("SELECT %1$s, %1$s.%1$s FROM %1$s WHERE %1$s = 1".formatted(name))
+                    .allowed())
+        .isEmpty();
   }
 
   @Test

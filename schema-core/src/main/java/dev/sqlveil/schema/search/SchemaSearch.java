@@ -32,7 +32,7 @@ public final class SchemaSearch {
 
   /** A word in a question that can only be meant as a name: order_items, sales.orders, t42. */
   private static final Pattern WRITTEN_NAME =
-      Pattern.compile("[\\p{L}\\p{N}]++(?:[_.][\\p{L}\\p{N}]++)++|\\b\\p{L}++\\p{N}++");
+      Pattern.compile("\\b(?:[\\p{L}\\p{N}]++(?:[_.][\\p{L}\\p{N}]++)++|\\p{L}++\\p{N}++)");
 
   /** More tables than this under one name are told apart by the other words. */
   private static final int MOST_NAMESAKES = 3;

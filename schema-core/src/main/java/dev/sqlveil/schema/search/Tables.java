@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,11 +102,17 @@ public final class Tables {
     if (found.isEmpty()) {
       found = find(null, text);
     }
-    for (int dot = text.indexOf('.'); found.isEmpty() && dot >= 0; ) {
-      found = find(text.substring(0, dot), text.substring(dot + 1));
-      dot = text.indexOf('.', dot + 1);
+    for (int dot : dots(text)) {
+      if (found.isEmpty()) {
+        found = find(text.substring(0, dot), text.substring(dot + 1));
+      }
     }
     return found;
+  }
+
+  /** The places at which a name may divide into a qualifier and the rest; only the first few. */
+  public static int[] dots(String text) {
+    return IntStream.range(0, text.length()).filter(i -> text.charAt(i) == '.').limit(8).toArray();
   }
 
   private List<Relation> find(@Nullable String schema, String name) {
