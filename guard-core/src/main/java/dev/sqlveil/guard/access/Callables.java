@@ -64,7 +64,12 @@ public final class Callables {
     }
     List<String> schemas = schema != null ? List.of(schema) : searchPath;
     return named.stream()
-        .filter(routine -> schemas.stream().anyMatch(routine.name().schema()::equalsIgnoreCase))
+
+        // MySQL's loadable functions belong to no schema.
+        .filter(
+            routine ->
+                routine.name().schema().isEmpty()
+                    || schemas.stream().anyMatch(routine.name().schema()::equalsIgnoreCase))
         .toList();
   }
 
@@ -87,6 +92,12 @@ public final class Callables {
   /** Whether a call could reach a function that a user or an extension defined. */
   public boolean isUserDefined(Token name) {
     return routines.containsKey(engine.identifier(name.text()).loose());
+  }
+
+  /** Whether a call could reach a function that is no part of an extension. */
+  public boolean isOwners(Token name) {
+    return routines.getOrDefault(engine.identifier(name.text()).loose(), List.of()).stream()
+        .anyMatch(routine -> !routine.fromExtension());
   }
 
   /** Whether a bare name could reach a function that is not allowed, as {@code t.name} can. */
@@ -116,7 +127,12 @@ public final class Callables {
    * {@code %} does.
    */
   boolean isTrustedOperator(Routine routine) {
+    FunctionList.Entry builtIn = engine.functions().find(routine.name().name());
+    boolean shipped =
+        routine.name().schema().equals(engine.builtInSchema())
+            && !routines.containsKey(routine.name().name());
     return isTrusted(routine)
+        || (shipped && builtIn != null && builtIn.kind() != FunctionList.Kind.REFUSED)
         || (routine.fromExtension()
             && (routine.volatility() == Volatility.IMMUTABLE
                 || (isNative(routine) && routine.volatility() == Volatility.STABLE)));

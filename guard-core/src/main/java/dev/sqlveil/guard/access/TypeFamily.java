@@ -18,7 +18,7 @@ public enum TypeFamily {
           "(unsigned )?((tiny|small|medium|big ?)?int(eger|[248])?|numeric|dec(imal)?|real|double|float[48]?)\\b.*");
   private static final Pattern TEXTS =
       Pattern.compile(
-          "(\\w+\\.)?(n?(var|bp)?char(acter)?|(tiny|medium|long|ci)?text|clob|enum)\\b.*");
+          "(\\w+\\.)?(national|n?(var|bp)?char(acter)?|(tiny|medium|long|ci)?text|clob|enum)\\b.*");
 
   public static TypeFamily of(String type) {
     String lower = type.toLowerCase(Locale.ROOT);

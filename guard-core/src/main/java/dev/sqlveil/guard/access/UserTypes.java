@@ -172,12 +172,13 @@ public final class UserTypes {
   /**
    * A function that is not allowed and that a conversion may reach.
    *
-   * @param anyCast whether the query casts at all; functions that make JSON look for a cast unasked
+   * @param castTo the families of the types that the query casts to
    */
-  public Optional<Routine> untrustedCast(boolean anyCast, Predicate<String> inQuery) {
+  public Optional<Routine> untrustedCast(Set<TypeFamily> castTo, Predicate<String> inQuery) {
     Predicate<String> possible = type -> isShipped(element(type)) || inQuery.test(element(type));
     return casts.stream()
-        .filter(cast -> anyCast || cast.implicit() || cast.targetType().startsWith("json"))
+        .filter(
+            cast -> cast.implicit() || castTo.contains(TypeFamily.of(element(cast.targetType()))))
         .filter(
             cast ->
                 possible.test(cast.sourceType())

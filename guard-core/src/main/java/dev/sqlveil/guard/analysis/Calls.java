@@ -73,7 +73,7 @@ final class Calls {
   FunctionList.@Nullable Entry function(Expr.Call call) {
     Token last = call.name().get(call.name().size() - 1);
     pass.footprint.functions.add(last.text());
-    pass.conversions.anyTypePossible |= pass.analyzer.callables.isUserDefined(last);
+    pass.conversions.anyTypePossible |= pass.analyzer.callables.isOwners(last);
     return pass.analyzer.callables.find(call.name());
   }
 

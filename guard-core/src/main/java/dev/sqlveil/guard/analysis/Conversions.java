@@ -1,5 +1,6 @@
 package dev.sqlveil.guard.analysis;
 
+import dev.sqlveil.guard.access.TypeFamily;
 import dev.sqlveil.guard.access.UserTypes;
 import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.syntax.Code;
@@ -11,11 +12,13 @@ import dev.sqlveil.schema.Extensions;
 import dev.sqlveil.schema.QualifiedName;
 import dev.sqlveil.schema.Relation;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Casts and operators, behind which a user's function can stand. */
 final class Conversions {
@@ -24,7 +27,8 @@ final class Conversions {
 
   private final Pass pass;
   private final Set<String> castTargets = new HashSet<>();
-  private boolean anyCast;
+  private final Set<QualifiedName> rowTypes = new HashSet<>();
+  private final Set<TypeFamily> castFamilies = EnumSet.noneOf(TypeFamily.class);
 
   Conversions(Pass pass) {
     this.pass = pass;
@@ -32,15 +36,18 @@ final class Conversions {
 
   /** Checks a type that the query names, and adds what converting to it brings in. */
   Blend to(Expr.TypeName type, Blend blend) {
-    anyCast = true;
+
     String written = type.last().text();
     String name =
         written.startsWith("_") && pass.analyzer.types.named(written).isEmpty()
             ? written.substring(1)
             : written;
     List<Extensions.UserType> userTypes = pass.analyzer.types.named(name);
+    if (pass.analyzer.types.anyUntrusted()) {
+      castFamilies.add(TypeFamily.of(name));
+    }
     for (Extensions.UserType userType : userTypes) {
-      castTargets.add(userType.printedName());
+      noteTarget(userType.printedName());
       blend.maybeRecord |= pass.analyzer.types.mayBeRecord(userType.printedName());
       pass.analyzer
           .types
@@ -70,8 +77,17 @@ final class Conversions {
           "There is no type " + pass.quoted(type.span()) + " that can be used here.",
           "Use a plain type, such as text or numeric.");
     }
-    anyTypePossible = true;
+    anyTypePossible |= pass.inView();
     return blend.maybeRecord();
+  }
+
+  private void noteTarget(String type) {
+    UserTypes types = pass.analyzer.types;
+    castTargets.add(type);
+    castFamilies.add(TypeFamily.of(UserTypes.element(types.underlying(UserTypes.element(type)))));
+    if (types.mayBeRecord(type)) {
+      castFamilies.addAll(EnumSet.allOf(TypeFamily.class));
+    }
   }
 
   /** A denied table's row type would show its columns. */
@@ -87,7 +103,9 @@ final class Conversions {
       return false;
     }
     // Making a row checks the domains of its columns.
+    rowTypes.add(relation.name());
     for (Column column : relation.columns()) {
+      noteTarget(column.type());
       pass.analyzer
           .types
           .untrustedCheck(column.type())
@@ -130,7 +148,7 @@ final class Conversions {
   void checkCasts(Span query) {
     if (pass.analyzer.types.anyUntrusted()) {
       Optional<Extensions.Routine> function =
-          pass.analyzer.types.untrustedCast(anyCast, type -> mayOccur(type, query));
+          pass.analyzer.types.untrustedCast(castFamilies, type -> mayOccur(type, query));
       if (function.isPresent()) {
         throw pass.calls.notAllowed(
             function.get().name().name(),
@@ -146,7 +164,8 @@ final class Conversions {
       return true;
     }
     List<String> seen = new ArrayList<>(castTargets);
-    for (QualifiedName name : pass.footprint.relations) {
+    for (QualifiedName name :
+        Stream.concat(rowTypes.stream(), pass.footprint.relations.stream()).toList()) {
       Relation relation = Objects.requireNonNull(relations.access.find(name.schema(), name.name()));
       // A table's row type is spelt like the table.
       if (type.replace("\"", "").endsWith(name.name())) {

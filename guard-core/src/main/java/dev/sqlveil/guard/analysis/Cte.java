@@ -2,7 +2,8 @@ package dev.sqlveil.guard.analysis;
 
 import dev.sqlveil.guard.syntax.Expr;
 import dev.sqlveil.guard.syntax.Query;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a WITH clause, and how far its analysis has come. */
@@ -14,7 +15,7 @@ final class Cte {
   final @Nullable String renamed;
 
   /** The names in its body that belong to an outer query, and their values there. */
-  final IdentityHashMap<Expr.Name, Value> correlated = new IdentityHashMap<>(0);
+  final Map<Expr.Name, Value> correlated = new LinkedHashMap<>(0);
 
   Runnable analysis = () -> {};
   boolean started;

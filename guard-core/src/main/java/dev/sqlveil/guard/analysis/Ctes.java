@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +39,7 @@ final class Ctes {
     for (Query.Cte syntax : query.with()) {
       Identifier name = pass.identifier(syntax.name().last());
       Cte cte = new Cte(syntax, declared.size(), rename(syntax.name(), name));
-      if (declared.putIfAbsent(name.key(), cte) != null) {
+      if (declared.putIfAbsent(key(name), cte) != null) {
         throw pass.refusal(
             Code.SYNTAX_ERROR,
             syntax.name().span(),
@@ -54,10 +55,14 @@ final class Ctes {
     return outer.withCtes(visible(declared, Integer.MAX_VALUE, outer), null);
   }
 
-  private static Function<Identifier, @Nullable Cte> visible(
+  private String key(Identifier name) {
+    return pass.has(Engine.Trait.CTES_NAMED_LIKE_TABLES) ? pass.tableKey(name.text()) : name.key();
+  }
+
+  private Function<Identifier, @Nullable Cte> visible(
       Map<String, Cte> declared, int before, Scope outer) {
     return name -> {
-      Cte cte = declared.get(name.key());
+      Cte cte = declared.get(key(name));
       return cte != null && cte.position < before ? cte : outer.ctes().apply(name);
     };
   }
@@ -103,7 +108,7 @@ final class Ctes {
     if (body instanceof Query.SetOperation operation) {
       awaitingFirstArm.put(operation, cte);
     }
-    List<Expr.Name> escaped = new ArrayList<>();
+    Set<Expr.Name> escaped = new LinkedHashSet<>();
     int edits = pass.rewrite.mark();
     int refusals = pass.masking.refused.size();
     int others = finished.size();

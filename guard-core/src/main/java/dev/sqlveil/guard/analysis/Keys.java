@@ -261,7 +261,12 @@ final class Keys {
     if (name.parts().size() > 1) {
       return result.masked() ? List.of() : outputs;
     }
-    if (combined || named.stream().anyMatch(output -> output.naming == Output.Naming.LABEL)) {
+    Block block = result.block();
+    if (block == null
+        || named.stream().anyMatch(output -> output.naming == Output.Naming.LABEL)
+        || (named.stream().noneMatch(output -> output.value().masked())
+            && block.scope.tables().shape().fields().stream()
+                .anyMatch(field -> field.name().maybe(wanted) && field.value().masked()))) {
       return settle(name, named, result);
     }
     return named;

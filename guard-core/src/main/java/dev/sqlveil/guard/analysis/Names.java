@@ -69,11 +69,17 @@ final class Names {
       if (certain > 0 && !level.porous()) {
         return Value.anyOf(options);
       }
+      if (!qualifier.isEmpty()
+          && pass.has(Engine.Trait.WHOLE_ROWS)
+          && level.tables().sources().stream().anyMatch(source -> isSurely(source, qualifier))) {
+        // The engine looks no further than this table: it would call a function on its row instead.
+        break;
+      }
       if (level.escaped() != null) {
         level.escaped().add(name);
       }
     }
-    if (pass.has(Engine.Trait.WHOLE_ROWS) && name.parts().size() <= 3) {
+    if (pass.has(Engine.Trait.WHOLE_ROWS) && qualifier.isEmpty()) {
       sources(name.parts(), scope).forEach(source -> options.add(wholeRow(source, name.span())));
     }
     return options.isEmpty() ? null : Value.anyOf(options);
@@ -116,6 +122,9 @@ final class Names {
           && pass.has(Engine.Trait.WHOLE_ROWS)
           && pass.analyzer.callables.isForbidden(name.last())) {
         options.add(pass.calls.forbidden(List.of(name.last()), name.span()));
+      }
+      if (found == 0 && source.shape().rest() != null && pass.has(Engine.Trait.WHOLE_ROWS)) {
+        options.add(new Blend().add(wholeRow(source, name.span())).varying().value());
       }
       certain += isSurely(source, qualifier) ? found : 0;
     }

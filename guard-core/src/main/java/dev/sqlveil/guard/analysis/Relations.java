@@ -39,10 +39,10 @@ final class Relations {
   /**
    * A view that cannot be queried.
    *
-   * @param hidden whether it reads denied data, and so must look as if it did not exist
+   * @param code UNKNOWN_TABLE if it reads denied data, and so must look as if it did not exist
    * @param detail for the owner only, since it may name denied tables
    */
-  record Refused(boolean hidden, String detail) implements Reading {}
+  record Refused(Code code, String detail) implements Reading {}
 
   /** Unwinds the analysis of a view that needs another first, so that the stack stays shallow. */
   private static final class Needs extends RuntimeException {
@@ -79,15 +79,24 @@ final class Relations {
         readings.putIfAbsent(next.name(), hasBody(next) ? view(next) : table(next));
         pending.pop();
       } catch (Needs needs) {
-        if (started.add(needs.view.name())) {
+        if (pending.size() >= Limits.VIEW_DEPTH) {
+          readings.putIfAbsent(
+              relation.name(), new Refused(Code.LIMIT_EXCEEDED, tooDeep().reason()));
+          break;
+        } else if (started.add(needs.view.name())) {
           pending.push(needs.view);
         } else {
           readings.putIfAbsent(
-              needs.view.name(), new Refused(false, "it is defined in terms of itself"));
+              needs.view.name(),
+              new Refused(Code.UNREADABLE_VIEW, "it is defined in terms of itself"));
         }
       }
     }
     return Objects.requireNonNull(readings.get(relation.name()));
+  }
+
+  private static Refusal tooDeep() {
+    return Limits.exceeded(0, "views upon views", Limits.VIEW_DEPTH);
   }
 
   /** As {@link #read}, from within the analysis of a view. */
@@ -167,14 +176,15 @@ final class Relations {
   private Reading view(Relation view) {
     Tokens tokens = engine.lexer(Objects.requireNonNullElse(view.definition(), "")).nextStatement();
     if (tokens == null || view.columns().isEmpty()) {
-      return new Refused(false, "it is broken, or the login may not read its definition");
+      return new Refused(
+          Code.UNREADABLE_VIEW, "it is broken, or the login may not read its definition");
     }
     try {
       Pass pass = new Pass(analyzer, Parser.view(tokens, engine.grammar()), view);
       Result result = pass.run();
       Footprint footprint = pass.footprint;
       if (++footprint.viewDepth > Limits.VIEW_DEPTH) {
-        throw Limits.exceeded(0, "views upon views", Limits.VIEW_DEPTH);
+        throw tooDeep();
       }
       boolean aligned = result.rest() == null && result.outputs().size() == view.columns().size();
       List<Field> fields = new ArrayList<>();
@@ -189,7 +199,7 @@ final class Relations {
       footprint.relations.add(view.name());
       return new Traced(new Shape(fields, null), footprint);
     } catch (Refusal refusal) {
-      return new Refused(refusal.code() == Code.UNKNOWN_TABLE, refusal.reason());
+      return new Refused(refusal.code(), refusal.reason());
     }
   }
 

@@ -2,7 +2,7 @@ package dev.sqlveil.guard.analysis;
 
 import dev.sqlveil.guard.engine.Identifier;
 import dev.sqlveil.guard.syntax.Expr;
-import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ record Scope(
     boolean porous,
     @Nullable String clause,
     Function<Identifier, @Nullable Cte> ctes,
-    @Nullable List<Expr.Name> escaped) {
+    @Nullable Set<Expr.Name> escaped) {
 
   static final Scope EMPTY =
       new Scope(null, Tables.NONE, null, Aliases.UNSEEN, false, null, name -> null, null);
@@ -41,7 +41,7 @@ record Scope(
     return new Scope(this, visible, owner, Aliases.UNSEEN, false, null, ctes, null);
   }
 
-  Scope withCtes(Function<Identifier, @Nullable Cte> visible, @Nullable List<Expr.Name> collector) {
+  Scope withCtes(Function<Identifier, @Nullable Cte> visible, @Nullable Set<Expr.Name> collector) {
     return new Scope(this, Tables.NONE, null, Aliases.UNSEEN, false, null, visible, collector);
   }
 

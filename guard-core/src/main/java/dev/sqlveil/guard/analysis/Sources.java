@@ -118,17 +118,6 @@ final class Sources {
     Scope sampling = outer.inner(Tables.NONE, null).deciding("TABLESAMPLE");
     table.hintArguments().forEach(argument -> pass.expressions.operand(argument, sampling));
     Cte cte = name.parts().size() == 1 ? outer.ctes().apply(pass.identifier(name.last())) : null;
-    if (cte != null
-        && pass.inView()
-        && pass.analyzer.relations != null
-        && !pass.tableKey(cte.syntax.name().last().text())
-            .equals(pass.tableKey(name.last().text()))) {
-      throw pass.refusal(
-          Code.UNSUPPORTED_SYNTAX,
-          name.span(),
-          "A CTE is named in another letter case.",
-          "Use one spelling.");
-    }
     if (cte != null) {
       Shape shape = pass.ctes.mention(cte, name.span(), outer);
       pass.spend(10L * shape.fields().size(), name.span());
@@ -163,13 +152,7 @@ final class Sources {
     Relations.Reading reading =
         pass.inView() ? relations.readFromView(relation) : relations.read(relation);
     if (!(reading instanceof Relations.Traced traced)) {
-      throw reading instanceof Relations.Refused refused && refused.hidden()
-          ? unknownTable(name, relations)
-          : pass.refusal(
-              Code.UNREADABLE_VIEW,
-              name.span(),
-              "The definition of view " + pass.quoted(name.span()) + " cannot be analysed.",
-              "Query its tables instead. On MySQL and MariaDB, the login needs the SHOW VIEW privilege.");
+      throw refusedView((Relations.Refused) reading, name, relations);
     }
     pass.spend(
         10L * traced.shape().fields().size() + traced.footprint().relations.size(), name.span());
@@ -192,6 +175,24 @@ final class Sources {
         traced.shape().mentionedAgain(),
         false,
         name.span());
+  }
+
+  private Refusal refusedView(Relations.Refused refused, Expr.Name name, Relations relations) {
+    return switch (refused.code()) {
+      case UNKNOWN_TABLE -> unknownTable(name, relations);
+      case LIMIT_EXCEEDED ->
+          pass.refusal(
+              Code.LIMIT_EXCEEDED,
+              name.span(),
+              refused.detail(),
+              "Query the view's tables instead.");
+      default ->
+          pass.refusal(
+              Code.UNREADABLE_VIEW,
+              name.span(),
+              "The definition of view " + pass.quoted(name.span()) + " cannot be analysed.",
+              "Query its tables instead. On MySQL and MariaDB, the login needs the SHOW VIEW privilege.");
+    };
   }
 
   /** The reply is the same for a table that is denied and one that does not exist. */

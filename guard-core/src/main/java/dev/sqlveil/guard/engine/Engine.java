@@ -27,6 +27,8 @@ public interface Engine {
     POROUS_CLAUSES,
     /** Every CTE sees itself and its siblings, with or without RECURSIVE. */
     ALWAYS_RECURSIVE,
+    /** The names of CTEs compare as those of tables do, which may be with case. */
+    CTES_NAMED_LIKE_TABLES,
     /** An item without an alias is named after its text. */
     LABELS_FROM_TEXT,
     /** A bare column's result is named as it was typed, not as it was declared. */

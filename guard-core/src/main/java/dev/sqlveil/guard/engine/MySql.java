@@ -18,7 +18,9 @@ import java.util.Set;
 final class MySql implements Engine {
   static final Engine MYSQL =
       new MySql(
-          Dialect.MYSQL, Set.of(Grammar.Feature.LATERAL, Grammar.Feature.ROW_IN_VALUES), Set.of());
+          Dialect.MYSQL,
+          Set.of(Grammar.Feature.LATERAL, Grammar.Feature.ROW_IN_VALUES),
+          Set.of(Trait.CTES_NAMED_LIKE_TABLES));
   static final Engine MARIADB =
       new MySql(Dialect.MARIADB, Set.of(), Set.of(Trait.VALUES_NAMED_BY_CONTENT));
 
