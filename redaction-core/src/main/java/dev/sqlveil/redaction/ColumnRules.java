@@ -188,7 +188,16 @@ final class ColumnRules {
     if (term.is("last") && subject().is(Role.PAYMENT)) {
       return Category.PAYMENT;
     } // last4
-    if (term.is("login") && isUnqualified(i)) {
+    if ((term.is("number") || term.is("no")) && at(0).is("sms")) {
+      return Category.CONTACT;
+    }
+    // `imap_login` is a name, and `last_login` a time.
+    if ((term.is("login")
+            && !at(i - 1).is(Role.EVENT)
+            && !anyBefore(i, Role.SWITCH)
+            && !at(i - 1).is(Role.TIME)
+            && !at(i - 1).is(Role.DESCRIPTOR))
+        || (term.is("handle") && isAboutPeople())) {
       return Category.USERNAME;
     }
     if (term.is(Role.OF_PERSON)
@@ -272,6 +281,7 @@ final class ColumnRules {
         && (subject().is(Role.ADDRESS)
             || subject().is(Role.SIGNED)
             || subject().is("creditcard")
+            || subject().is("identity")
             || (styled && subject().is(Role.ACCOUNT)));
   }
 

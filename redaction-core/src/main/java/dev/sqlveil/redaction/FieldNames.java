@@ -14,6 +14,19 @@ final class FieldNames {
   private static final Set<String> AMBIGUOUS =
       Set.of("auth", "sig", "signature", "xamzsignature", "xgoogsignature", "session", "sid");
 
+  private static final List<String> SECRET_AS_NUMBER =
+      List.of("key", "password", "secret", "token");
+  private static final List<String> SURELY_PERSONAL =
+      List.of(
+          "firstname",
+          "lastname",
+          "middlename",
+          "surname",
+          "givenname",
+          "familyname",
+          "street",
+          "streetaddress");
+
   /** When a field's value is hidden in free text, where a name says less than a column's does. */
   enum Use {
     NONE,
@@ -86,7 +99,7 @@ final class FieldNames {
               ? Use.HEADER
               : name.equals("sessionid") ? Use.IF_OPAQUE : Use.ALWAYS;
       case NATIONAL_ID, PAYMENT, BIRTH_DATE, CONTACT -> Use.IF_DIGITS;
-      default -> Use.NONE;
+      default -> SURELY_PERSONAL.stream().anyMatch(name::endsWith) ? Use.ALWAYS : Use.NONE;
     };
   }
 
@@ -96,6 +109,13 @@ final class FieldNames {
       return Category.CREDENTIAL;
     }
     Classification found = new ColumnRules(tail(parent), tail(name), kind).classify();
+    if (found == null
+        && kind == ValueKind.NUMBER
+        && SECRET_AS_NUMBER.stream().anyMatch(fold(name)::endsWith)) {
+      // A numeric column of this name is a switch or a join, but a field is a secret made of
+      // digits.
+      return category("", name, ValueKind.TEXT) == Category.CREDENTIAL ? Category.CREDENTIAL : null;
+    }
     return found == null ? null : found.category();
   }
 

@@ -96,7 +96,13 @@ final class FieldValues {
     }
     if (quoted && text.charAt(separator) == ':') {
       int escapes = QuotedValue.escapesAt(text, end);
-      return escapes < 0
+      // 'secret':8 is a word and its position in a tsvector.
+      boolean lexeme =
+          text.charAt(end) == '\''
+              && value == end + 2
+              && isOneOf(at(text, skipDigits(text, value, 3)), " ,ABC\n\r")
+              && isDigit(at(text, value));
+      return escapes < 0 || lexeme
           ? NO_MATCH
           : afterQuotedKey(text, text.substring(end, end + escapes + 1), value);
     }
@@ -133,7 +139,10 @@ final class FieldValues {
     char first = at(text, start);
     return switch (field.use()) {
       case NONE -> false;
-      case ALWAYS, HEADER -> field.asNumber() != null || !isCount(text, start);
+      case ALWAYS, HEADER ->
+          field.asNumber() != null
+              || field.asText() != Category.CREDENTIAL
+              || !isCount(text, start);
       case IF_DIGITS ->
           isDigit(first)
               || ((first == '+' || first == '(') && isDigit(at(text, start + 1)))
@@ -206,7 +215,8 @@ final class FieldValues {
     boolean setting =
         spaced
             || field.name().contains(".")
-            || field.name().equals(field.name().toUpperCase(Locale.ROOT));
+            || (field.name().equals(field.name().toUpperCase(Locale.ROOT))
+                && !KnownKeys.looksRandom(text, value, 6, "-"));
     boolean phrase = (indent >= 0 && setting) || at(text, key - 1) == ';';
     return value(text, value, phrase ? Reach.PHRASE : Reach.WORD);
   }

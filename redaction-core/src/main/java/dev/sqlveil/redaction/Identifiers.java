@@ -11,6 +11,7 @@ import static dev.sqlveil.redaction.Chars.skipHex;
 import static dev.sqlveil.redaction.TextScanner.NO_MATCH;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Card numbers, IBANs and social security numbers, each with its checksum or rules. */
 final class Identifiers {
@@ -64,14 +65,18 @@ final class Identifiers {
       return NO_MATCH;
     }
     // A number may have others after it: 4111 1111 1111 1111 123, or 123456789 10.
-    for (DigitGroups part = number;
-        part != null;
-        part = part.separator() == ' ' ? DigitGroups.read(text, start, part.digits() - 1) : null) {
+    for (DigitGroups part = number; part != null; part = shorter(text, part)) {
       if (!part.continues(text) && (isCard(text, part) || isSsn(text, part))) {
         return scanner.hideNumber(text, start, part.end());
       }
     }
     return PhoneNumbers.national(scanner, text, number);
+  }
+
+  private static @Nullable DigitGroups shorter(String text, DigitGroups number) {
+    boolean possible =
+        number.separator() == ' ' && skipDigits(text, number.start(), 3) == number.start() + 3;
+    return possible ? DigitGroups.read(text, number.start(), number.digits() - 1) : null;
   }
 
   private static boolean isCard(String text, DigitGroups number) {

@@ -334,8 +334,11 @@ final class LogMessages {
         continue;
       }
       int close = text.lastIndexOf(quote, end);
+      // PostgreSQL ends its message with a value that it introduces by a colon.
+      boolean last = text.startsWith(": \"", open - 2);
       for (int before;
-          close > open
+          !last
+              && close > open
               && (before = text.lastIndexOf(quote, close - 1)) > open
               && isName(text, before, close); ) {
         close = text.lastIndexOf(quote, before - 1);
@@ -350,7 +353,7 @@ final class LogMessages {
     if (close < 0 || close - open > 256) {
       return false;
     }
-    if (at(text, open - 1) == '@') {
+    if (text.startsWith("'@'", open - 2)) {
       return true; // The host of 'ada'@'localhost'.
     }
     int end = open;

@@ -14,7 +14,8 @@ class ColumnClassifierTest {
   private final ColumnClassifier classifier = ColumnClassifier.defaults();
 
   @ParameterizedTest
-  @ValueSource(strings = {"columns.tsv", "columns-second.tsv", "columns-third.tsv"})
+  @ValueSource(
+      strings = {"columns.tsv", "columns-second.tsv", "columns-third.tsv", "columns-fourth.tsv"})
   void masksSensitiveColumnsAndFewPlainOnes(String file) throws IOException {
     List<String[]> rows =
         Resources.lines(file).stream().skip(1).map(line -> line.split("\t", -1)).toList();
