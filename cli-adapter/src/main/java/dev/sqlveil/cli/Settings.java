@@ -1,0 +1,45 @@
+package dev.sqlveil.cli;
+
+import dev.sqlveil.cli.jdbc.Endpoint;
+import dev.sqlveil.database.audit.AuditListener;
+import dev.sqlveil.database.audit.AuditLog;
+import dev.sqlveil.guard.Policy;
+import dev.sqlveil.redaction.Redactor;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a command works on, whether it came from options or from a config file.
+ *
+ * @param connections only those that are exposed
+ * @param auditFile empty if the audit is turned off
+ */
+record Settings(
+    List<Connection> connections,
+    Map<String, Path> logs,
+    Optional<Path> auditFile,
+    Redactor redactor) {
+
+  record Connection(String name, Endpoint endpoint, Policy policy) {}
+
+  Settings {
+    List<String> secrets =
+        connections.stream().flatMap(each -> each.endpoint().secrets().stream()).toList();
+    redactor = redactor.withSecrets(secrets);
+  }
+
+  static Settings of(Connection connection) {
+    return new Settings(
+        List.of(connection), Map.of(), Optional.of(AuditLog.defaultFile()), Redactor.defaults());
+  }
+
+  Settings auditedIn(Path file) {
+    return new Settings(connections, logs, Optional.of(file), redactor);
+  }
+
+  AuditListener audit() {
+    return auditFile.<AuditListener>map(AuditLog::at).orElse(record -> {});
+  }
+}

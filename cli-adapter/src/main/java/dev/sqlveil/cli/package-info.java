@@ -1,0 +1,5 @@
+/** The {@code sqlveil} command line. */
+@NullMarked
+package dev.sqlveil.cli;
+
+import org.jspecify.annotations.NullMarked;

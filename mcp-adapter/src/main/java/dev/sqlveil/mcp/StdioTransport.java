@@ -1,0 +1,254 @@
+package dev.sqlveil.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.sqlveil.database.Cancellation;
+import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.modern.JsonRpc;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
+import io.modelcontextprotocol.modern.McpStdio;
+import io.modelcontextprotocol.modern.server.McpHeaders;
+import io.modelcontextprotocol.modern.server.McpRequestManager;
+import io.modelcontextprotocol.modern.server.McpTransportResponse;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
+
+/**
+ * JSON-RPC over a pair of streams, one message a line.
+ *
+ * <p>The SDK's own stdio transport queues without bound, leaves an overlong request unanswered and
+ * drops pending replies at the end of input. This one stops reading while its queue is full, so a
+ * client that sends faster than we answer is slowed down and loses nothing.
+ */
+final class StdioTransport {
+  static final int MAX_LINE_BYTES = 4 << 20;
+  private static final int MAX_QUEUED_BYTES = 16 << 20;
+  private static final int BYTES_PER_QUEUE_ENTRY = 1024;
+  private static final int STOP_WAIT_SECONDS = 2;
+
+  private static final Logger LOG = LoggerFactory.getLogger(StdioTransport.class);
+
+  private final McpRequestManager server;
+  private final LineSplitter lines;
+  private final OutputStream out;
+  private final ExecutorService toolCalls = threads(ToolServer.CONCURRENT_CALLS, "sqlveil-call");
+  // Apart from the tool calls, so that a ping or a listing never waits behind a slow query.
+  private final ExecutorService protocolCalls = threads(1, "sqlveil-protocol");
+  private final Semaphore queueSpace = new Semaphore(MAX_QUEUED_BYTES);
+  private final Map<Object, Cancellation> pending = new ConcurrentHashMap<>();
+  private volatile boolean clientGone;
+
+  StdioTransport(McpRequestManager server, InputStream in, OutputStream out) {
+    this.server = server;
+    this.lines = new LineSplitter(in);
+    this.out = out;
+  }
+
+  /** Serves until the input ends and every request that was read has its reply. */
+  void run() throws IOException {
+    try {
+      while (!clientGone && lines.nextLine()) {
+        byte[] line = lines.readNBytes(MAX_LINE_BYTES + 1);
+        if (line.length > MAX_LINE_BYTES) {
+          reject(idOfOverlong(line), ErrorCodes.INVALID_REQUEST, "A message may not pass 4 MiB");
+        } else {
+          receive(new String(line, UTF_8));
+        }
+      }
+    } finally {
+      queueSpace.acquireUninterruptibly(MAX_QUEUED_BYTES);
+      queueSpace.release(MAX_QUEUED_BYTES);
+      toolCalls.shutdown();
+      protocolCalls.shutdown();
+    }
+  }
+
+  /** Cancels every call, and gives the queries a moment to stop in their databases. */
+  void stop() {
+    cancelAll();
+    try {
+      if (queueSpace.tryAcquire(MAX_QUEUED_BYTES, STOP_WAIT_SECONDS, TimeUnit.SECONDS)) {
+        queueSpace.release(MAX_QUEUED_BYTES);
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void cancelAll() {
+    pending.values().forEach(Cancellation::cancel);
+  }
+
+  private void receive(String line) {
+    if (line.isBlank()) {
+      return;
+    }
+    JSONRPCMessage message;
+    try {
+      message = JsonRpc.deserializeMessage(Json.SDK, line);
+    } catch (IOException notJson) {
+      reject(null, ErrorCodes.PARSE_ERROR, "Parse error: expected one JSON object a line");
+      return;
+    } catch (JsonRpc.InvalidMessageException invalid) {
+      reject(invalid.id(), ErrorCodes.INVALID_REQUEST, "Invalid JSON-RPC message");
+      return;
+    }
+    if (message instanceof JSONRPCRequest request) {
+      dispatch(request, line.length());
+    } else if (message instanceof JSONRPCNotification notification
+        && notification.method().equals("notifications/cancelled")
+        && notification.params() instanceof Map<?, ?> params
+        && params.get("requestId") != null) {
+      Cancellation cancellation = pending.remove(McpStdio.idKey(params.get("requestId")));
+      if (cancellation != null) {
+        cancellation.cancel();
+      }
+    }
+  }
+
+  private void dispatch(JSONRPCRequest request, int size) {
+    Object key = McpStdio.idKey(request.id());
+    Cancellation cancellation = new Cancellation();
+    if (pending.putIfAbsent(key, cancellation) != null) {
+      reject(request.id(), ErrorCodes.INVALID_REQUEST, "A request with this id is still running");
+      return;
+    }
+    Map<String, Object> context =
+        Map.of(
+            McpHeaders.TRANSPORT_CONTEXT_KEY,
+            McpHeaders.NOT_MIRRORED,
+            SdkTools.CANCELLATION,
+            cancellation);
+    // Assembled here, so that a handshake takes effect in order; the work starts in block().
+    Mono<McpTransportResponse> work =
+        server.handleBlocking(McpTransportContext.create(context), request);
+    enqueue(
+        request.method().equals("tools/call") ? toolCalls : protocolCalls,
+        size,
+        () -> {
+          JSONRPCResponse response = await(work, request.id());
+          // A cancelled request is no longer pending, and gets no reply.
+          if (pending.remove(key, cancellation)) {
+            send(response);
+          }
+        });
+  }
+
+  private static JSONRPCResponse await(Mono<McpTransportResponse> work, Object id) {
+    try {
+      McpTransportResponse response = work.block();
+      if (response instanceof McpTransportResponse.Result result) {
+        return result.response();
+      }
+      if (response instanceof McpTransportResponse.Error error) {
+        return error.response();
+      }
+    } catch (RuntimeException | Error failure) {
+      LOG.error("A request failed", failure);
+    }
+    return error(id, ErrorCodes.INTERNAL_ERROR, "Internal error");
+  }
+
+  private void reject(@Nullable Object id, int code, String message) {
+    int size = id instanceof String text ? Math.min(text.length(), MAX_LINE_BYTES) : 0;
+    enqueue(protocolCalls, size, () -> send(error(id, code, message)));
+  }
+
+  private void enqueue(ExecutorService executor, int size, Runnable task) {
+    int space = size + BYTES_PER_QUEUE_ENTRY;
+    queueSpace.acquireUninterruptibly(space);
+    executor.execute(
+        () -> {
+          try {
+            task.run();
+          } finally {
+            queueSpace.release(space);
+          }
+        });
+  }
+
+  private void send(JSONRPCResponse response) {
+    try {
+      byte[] line = encode(response);
+      synchronized (this) {
+        out.write(line);
+        out.flush();
+      }
+    } catch (IOException closed) {
+      clientGone = true;
+      cancelAll();
+    }
+  }
+
+  /** Tool results are bounded already; this also bounds errors that quote a huge name or id. */
+  private static byte[] encode(JSONRPCResponse response) throws JsonProcessingException {
+    byte[] line = line(response);
+    String tooLarge = "The reply would pass 1 MiB";
+    if (line.length > ToolServer.MAX_MESSAGE_BYTES) {
+      line = line(error(response.id(), ErrorCodes.INVALID_REQUEST, tooLarge));
+    }
+    if (line.length > ToolServer.MAX_MESSAGE_BYTES) {
+      line = line(error(null, ErrorCodes.INVALID_REQUEST, tooLarge));
+    }
+    return line;
+  }
+
+  private static byte[] line(JSONRPCResponse response) throws JsonProcessingException {
+    return (Json.MAPPER.writeValueAsString(response) + "\n").getBytes(UTF_8);
+  }
+
+  /** Some clients write the id last, so it is looked for while the rest of the line streams by. */
+  private @Nullable Object idOfOverlong(byte[] start) throws IOException {
+    InputStream line = new SequenceInputStream(new ByteArrayInputStream(start), lines);
+    try (JsonParser parser = Json.MAPPER.createParser(line)) {
+      parser.nextToken();
+      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        JsonToken value = parser.nextToken();
+        if (name.equals("id") && value == JsonToken.VALUE_NUMBER_INT) {
+          return parser.getLongValue();
+        }
+        if (name.equals("id") && value == JsonToken.VALUE_STRING) {
+          return parser.getText();
+        }
+        parser.skipChildren();
+      }
+      return null;
+    } catch (IOException notJson) {
+      return null;
+    }
+  }
+
+  private static JSONRPCResponse error(@Nullable Object id, int code, String message) {
+    return JSONRPCResponse.error(id, new JSONRPCResponse.JSONRPCError(code, message));
+  }
+
+  private static ExecutorService threads(int count, String name) {
+    return Executors.newFixedThreadPool(
+        count,
+        task -> {
+          Thread thread = new Thread(task, name);
+          thread.setDaemon(true);
+          return thread;
+        });
+  }
+}

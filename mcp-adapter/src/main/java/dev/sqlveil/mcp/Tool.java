@@ -1,0 +1,41 @@
+package dev.sqlveil.mcp;
+
+import dev.sqlveil.database.Call;
+import dev.sqlveil.database.Reply;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * A tool, apart from any transport or protocol era.
+ *
+ * @param unlisted parameters that are accepted but not worth the assistant's attention
+ * @param planner turns arguments into work, or throws {@code SqlveilException} to turn them down
+ */
+record Tool(
+    String name,
+    String description,
+    List<Parameter<?>> parameters,
+    List<Parameter<?>> unlisted,
+    Function<Arguments, Work> planner) {
+
+  /** Answers a call, and leaves exactly one audit record of it. */
+  interface Work {
+    Reply run(Call call);
+  }
+
+  Map<String, Object> inputSchema() {
+    Map<String, Object> properties = new LinkedHashMap<>();
+    parameters.forEach(parameter -> properties.put(parameter.name(), parameter.schema()));
+    Map<String, Object> schema = new LinkedHashMap<>();
+    schema.put("type", "object");
+    schema.put("properties", properties);
+    List<String> required =
+        parameters.stream().filter(Parameter::required).map(Parameter::name).toList();
+    if (!required.isEmpty()) {
+      schema.put("required", required);
+    }
+    return schema;
+  }
+}
