@@ -138,6 +138,10 @@ final class MysqlReader {
     return "SELECT TABLE_SCHEMA, TABLE_NAME, %s FROM %s WHERE %s".formatted(columns, table, scope);
   }
 
+  private String selectConstraints(String columns, String table) {
+    return select(columns, table).replace("TABLE_SCHEMA", "CONSTRAINT_SCHEMA");
+  }
+
   private void eachPart(String sql, PartHandler handler) throws SQLException {
     eachPart(sql, scopeValues, handler);
   }
@@ -283,6 +287,7 @@ final class MysqlReader {
                       target,
                       stored(relations.get(target), row.getString(8))));
         });
+    Set<KeyName> restricting = keys.isEmpty() ? Set.of() : readRestrictingKeys();
     keys.forEach(
         (key, pairs) ->
             key.relation()
@@ -291,7 +296,19 @@ final class MysqlReader {
                     new ForeignKey(
                         pairs.values().stream().map(Pair::column).toList(),
                         pairs.firstEntry().getValue().target(),
-                        pairs.values().stream().map(Pair::targetColumn).toList())));
+                        pairs.values().stream().map(Pair::targetColumn).toList(),
+                        !restricting.contains(key))));
+  }
+
+  /** The keys known not to cascade. MariaDB shows no actions to a login with SELECT alone. */
+  private Set<KeyName> readRestrictingKeys() throws SQLException {
+    Set<KeyName> restricting = new HashSet<>();
+    eachPart(
+        selectConstraints("CONSTRAINT_NAME", "information_schema.REFERENTIAL_CONSTRAINTS")
+            + " AND DELETE_RULE IN ('NO ACTION', 'RESTRICT')"
+            + " AND UPDATE_RULE IN ('NO ACTION', 'RESTRICT')",
+        (relation, row) -> restricting.add(new KeyName(relation, row.getString(3))));
+    return restricting;
   }
 
   /** A key may spell a column in another case than its table does. */
@@ -314,8 +331,7 @@ final class MysqlReader {
                     information_schema.TABLE_CONSTRAINTS
                     JOIN information_schema.CHECK_CONSTRAINTS USING (CONSTRAINT_SCHEMA, CONSTRAINT_NAME)""")
                 + " AND CONSTRAINT_TYPE = 'CHECK'"
-            : select("CHECK_CLAUSE", "information_schema.CHECK_CONSTRAINTS")
-                .replace("TABLE_SCHEMA", "CONSTRAINT_SCHEMA");
+            : selectConstraints("CHECK_CLAUSE", "information_schema.CHECK_CONSTRAINTS");
     eachPart(
         sql,
         (relation, row) ->

@@ -92,6 +92,7 @@ final class MysqlWatch implements WatchedCatalog {
                     List.of(
                             key.columns(),
                             key.target(),
+                            key.cascades(),
                             key.targetColumns().toString().toLowerCase(Locale.ROOT))
                         .toString())
             .sorted()

@@ -228,7 +228,9 @@ final class PostgresqlReader {
     // A key to a partitioned table has a copy for each partition of the target; those are left out.
     eachPart(
         """
-        SELECT conrelid, oid, confrelid, conkey::text, confkey::text FROM pg_constraint k
+        SELECT conrelid, oid, confrelid, conkey::text, confkey::text,
+          confdeltype = ANY ('{c,n,d}') OR confupdtype = ANY ('{c,n,d}')
+        FROM pg_constraint k
         WHERE conrelid = ANY (%s) AND contype = ANY ('{c,f}') AND (conparentid = 0
           OR conrelid <> (SELECT p.conrelid FROM pg_constraint p WHERE p.oid = k.conparentid))
         """,
@@ -240,7 +242,7 @@ final class PostgresqlReader {
             List<String> from = columnNames(relation, row.getString(4));
             List<String> to = columnNames(target, row.getString(5));
             if (from.size() == to.size()) {
-              relation.foreignKeys.add(new ForeignKey(from, target.name, to));
+              relation.foreignKeys.add(new ForeignKey(from, target.name, to, row.getBoolean(6)));
             }
           }
         });

@@ -229,17 +229,18 @@ final class SqliteReader {
   }
 
   private void readForeignKeys() throws SQLException {
-    record Key(RelationDraft table, int id, String target) {}
+    record Key(RelationDraft table, int id, String target, boolean cascades) {}
     record Pair(String column, @Nullable String targetColumn) {}
     Map<Key, Map<Integer, Pair>> keys = new HashMap<>();
     eachPart(
         """
-        SELECT t.name, k.id, k."table", k.seq, k."from", k."to"
+        SELECT t.name, k.id, k."table", k.seq, k."from", k."to",
+          k.on_delete NOT IN ('NO ACTION', 'RESTRICT') OR k.on_update NOT IN ('NO ACTION', 'RESTRICT')
         FROM main.sqlite_schema t, pragma_foreign_key_list(t.name, 'main') k"""
             + STORED_TABLES,
         (table, row) ->
             keys.computeIfAbsent(
-                    new Key(table.draft(), row.getInt(2), row.getString(3)),
+                    new Key(table.draft(), row.getInt(2), row.getString(3), row.getBoolean(7)),
                     absent -> new TreeMap<>())
                 .put(row.getInt(4), new Pair(row.getString(5), row.getString(6))));
     keys.forEach(
@@ -255,7 +256,9 @@ final class SqliteReader {
           List<String> to =
               named.isEmpty() ? target.draft().primaryKey : stored(target.draft(), named);
           if (from.size() == to.size()) {
-            key.table().foreignKeys.add(new ForeignKey(from, target.draft().name, to));
+            key.table()
+                .foreignKeys
+                .add(new ForeignKey(from, target.draft().name, to, key.cascades()));
           }
         });
   }

@@ -99,8 +99,28 @@ class CatalogsTest {
       connection.rollback();
       assertThat(read.relations())
           .usingRecursiveFieldByFieldElementComparatorIgnoringFields(
-              "definition", "checks", "rowEstimate")
+              "definition", "checks", "rowEstimate", "foreignKeys.cascades")
           .isEqualTo(Reading.of(shop).relations());
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void knowsWhichKeysCascade(Engine engine) throws SQLException {
+    try (TestDatabase database = TestDatabase.create(engine)) {
+      database.execute(
+          """
+          CREATE TABLE p (id INT PRIMARY KEY);
+          CREATE TABLE t (a INT, b INT, c INT, FOREIGN KEY (a) REFERENCES p (id) ON DELETE CASCADE,
+            FOREIGN KEY (b) REFERENCES p (id) ON UPDATE SET NULL,
+            FOREIGN KEY (c) REFERENCES p (id) ON DELETE RESTRICT)
+          """);
+      assertThat(Reading.of(database).relation("t").foreignKeys())
+          .extracting(ForeignKey::cascades)
+          .containsExactly(true, true, false);
+      assertThat(Reading.of(database.asReader()).relation("t").foreignKeys())
+          .extracting(ForeignKey::cascades)
+          .startsWith(true, true);
     }
   }
 

@@ -99,11 +99,12 @@ record SchemaOutline(Catalog catalog, Catalog other) {
     }
     for (ForeignKey reference : relation.foreignKeys()) {
       String summary =
-          "%s references %s %s"
+          "%s references %s %s%s"
               .formatted(
                   bracketed(reference.columns()),
                   shown(reference.target()),
-                  bracketed(reference.targetColumns()));
+                  bracketed(reference.targetColumns()),
+                  reference.cascades() ? " cascading" : "");
       parts.add(SchemaObject.fact("foreign key", name, summary));
     }
     relation.checks().forEach(check -> parts.add(SchemaObject.fact("check", name, check)));

@@ -103,7 +103,8 @@ final class SnapshotReader {
         new ForeignKey(
             fields.texts("columns"),
             fields.object("target", SnapshotReader::name),
-            fields.texts("targetColumns"));
+            fields.texts("targetColumns"),
+            fields.flag("cascades"));
     if (key.columns().isEmpty() || key.columns().size() != key.targetColumns().size()) {
       throw fields.error("must pair each of its columns with one of its targetColumns");
     }

@@ -103,6 +103,7 @@ record SnapshotWriter(UnaryOperator<String> redactor) {
         .texts("columns", key.columns())
         .json("target", named(key.target()).line())
         .texts("targetColumns", key.targetColumns())
+        .flag("cascades", key.cascades())
         .line();
   }
 
