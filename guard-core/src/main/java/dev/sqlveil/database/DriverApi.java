@@ -3,6 +3,7 @@ package dev.sqlveil.database;
 import java.lang.reflect.InvocationTargetException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +27,14 @@ record DriverApi(Object target) {
     return null;
   }
 
-  /** Calls a public method whose parameters, if any, are {@code int} or {@code boolean}. */
+  /** Calls a public method whose parameters, if any, are enums, {@code int} or {@code boolean}. */
   @Nullable Object call(String method, Object... arguments) throws SQLException {
     var types = new Class<?>[arguments.length];
     for (int i = 0; i < types.length; i++) {
-      types[i] = arguments[i] instanceof Boolean ? boolean.class : int.class;
+      types[i] =
+          arguments[i] instanceof Enum<?> constant
+              ? constant.getDeclaringClass()
+              : arguments[i] instanceof Boolean ? boolean.class : int.class;
     }
     try {
       return target.getClass().getMethod(method, types).invoke(target, arguments);
@@ -39,6 +43,23 @@ record DriverApi(Object target) {
     } catch (ReflectiveOperationException e) {
       throw new SQLException("This version of the JDBC driver lacks " + method + ".", e);
     }
+  }
+
+  /** Sets a property, and returns what it was. */
+  Object replace(String property, Object value) throws SQLException {
+    Object before = get("get" + property);
+    if (!before.equals(value)) {
+      call("set" + property, value);
+    }
+    return before;
+  }
+
+  /** The constant of that name in the same enum. */
+  static Object siblingConstant(Object constant, String name) {
+    return Arrays.stream(((Enum<?>) constant).getDeclaringClass().getEnumConstants())
+        .filter(each -> each.name().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 
   /** Calls a method that returns a value. */

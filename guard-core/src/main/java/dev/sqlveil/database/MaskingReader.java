@@ -39,7 +39,7 @@ final class MaskingReader implements Session.RowsReader {
   }
 
   @Override
-  public QueryResult read(ResultSet rows) throws SQLException {
+  public ResultWriter read(ResultSet rows) throws SQLException {
     ResultSetMetaData metadata = rows.getMetaData();
     int width = metadata.getColumnCount();
     if (outputs != null && outputs.size() != width) {
@@ -76,7 +76,7 @@ final class MaskingReader implements Session.RowsReader {
     }
     // On MySQL a function that the timeout cuts short can return a value instead of an error.
     session.deadline.check();
-    return writer.finish();
+    return writer;
   }
 
   private Cell.Reader masked(Exposure exposure, ResultSetMetaData metadata, int index)

@@ -9,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -60,6 +61,13 @@ final class MysqlSession extends Session {
 
   /** No permission on a table or column, no such table, a broken view, and SIGNAL. */
   private static final Set<Integer> OWNERS_CODE = Set.of(1142, 1143, 1146, 1356, 1644);
+
+  /** Where the server gives an incomplete answer with no more than a warning. */
+  private static final Map<Integer, String> SILENT_CUTS =
+      Map.of(
+          1260, "The database cut a GROUP_CONCAT short. Select its rows instead.",
+          1301, "The database gave NULL for a value that was too long. Select a part of it.",
+          1931, "The database ended a recursion early, so the answer is incomplete. Bound it.");
 
   private static final long DRAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?");
@@ -182,7 +190,7 @@ final class MysqlSession extends Session {
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
     begin(query.schema().catalog(), String.valueOf(query.maxRows()));
-    QueryResult result;
+    ResultWriter result;
     try (PreparedStatement statement = prepare(query.sql())) {
       statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : 1);
       for (int i = 0; i < query.parameters().size(); i++) {
@@ -197,8 +205,21 @@ final class MysqlSession extends Session {
       } finally {
         discardRest(rows);
       }
+      flagSilentCuts(statement, result);
     }
-    return query.fingerprint().holds(connection) ? Optional.of(result) : Optional.empty();
+    return query.fingerprint().holds(connection) ? Optional.of(result.finish()) : Optional.empty();
+  }
+
+  /** Only a warning's number is read: its text can quote values. */
+  private static void flagSilentCuts(PreparedStatement statement, ResultWriter result)
+      throws SQLException {
+    for (SQLWarning each = statement.getWarnings(); each != null; each = each.getNextWarning()) {
+      String cut = SILENT_CUTS.get(each.getErrorCode());
+      if (cut != null) {
+        result.flagIncomplete(cut);
+        return;
+      }
+    }
   }
 
   /**

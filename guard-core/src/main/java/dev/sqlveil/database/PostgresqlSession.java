@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,36 +52,32 @@ final class PostgresqlSession extends Session {
   private static final Pattern USER_MAPPING =
       Pattern.compile("(user mapping not found for (?:user )?)\"[^\"]*\"");
 
-  private static final String INDETERMINATE_TYPE = "42P18";
+  private static final Set<String> UNTYPED_PARAMETER = Set.of("42P08", "42P18");
   private static final Pattern PARAMETER = Pattern.compile("\\$(\\d{1,5})");
 
   private final @Nullable DriverApi driver;
-  private @Nullable Borrowed borrowed;
-
-  private record Borrowed(boolean autoCommit, Object prepareThreshold, Object forceBinary) {}
+  private final Map<String, Object> borrowedProperties = new HashMap<>();
+  private @Nullable Boolean borrowedAutoCommit;
 
   PostgresqlSession(Connection connection, Deadline deadline) throws SQLException {
     super(connection, deadline);
     driver = DriverApi.behind(connection, "org.postgresql.jdbc.PgConnection");
   }
 
-  /**
-   * A statement that the server has prepared sends binary values, which the driver spells in its
-   * own way, and is lost behind a pooler. So none is prepared.
-   */
   private void takeOver() throws SQLException {
     boolean inTransaction = inTransaction();
     if (inTransaction && row("SELECT pg_catalog.pg_current_xact_id_if_assigned()").get(0) != null) {
       throw insideTransaction();
     }
-    boolean autoCommit = connection.getAutoCommit();
-    if (driver == null) {
-      borrowed = new Borrowed(autoCommit, 0, false);
-    } else {
-      borrowed =
-          new Borrowed(autoCommit, driver.get("getPrepareThreshold"), driver.get("getForceBinary"));
-      driver.call("setPrepareThreshold", 0);
-      driver.call("setForceBinary", false);
+    borrowedAutoCommit = connection.getAutoCommit();
+    if (driver != null) {
+      // A statement that the server has prepared is lost behind a pooler, and sends binary values,
+      // which the driver spells in its own way.
+      borrowedProperties.put("PrepareThreshold", driver.replace("PrepareThreshold", 0));
+      borrowedProperties.put("ForceBinary", driver.replace("ForceBinary", false));
+      // Releasing the driver's own savepoint would end the read-only mode that was set after it.
+      Object never = DriverApi.siblingConstant(driver.get("getAutosave"), "NEVER");
+      borrowedProperties.put("Autosave", driver.replace("Autosave", never));
     }
     if (inTransaction) {
       // It wrote nothing. A pool's own SET, made without autocommit, must stay in force.
@@ -105,14 +102,15 @@ final class PostgresqlSession extends Session {
 
   @Override
   void restore() throws SQLException {
-    if (borrowed == null) {
+    if (borrowedAutoCommit == null) {
       return;
     }
     rollBack();
-    connection.setAutoCommit(borrowed.autoCommit());
+    connection.setAutoCommit(borrowedAutoCommit);
     if (driver != null) {
-      driver.call("setPrepareThreshold", borrowed.prepareThreshold());
-      driver.call("setForceBinary", borrowed.forceBinary());
+      for (Map.Entry<String, Object> property : borrowedProperties.entrySet()) {
+        driver.replace(property.getKey(), property.getValue());
+      }
     }
   }
 
@@ -164,7 +162,7 @@ final class PostgresqlSession extends Session {
         return send(query, textParameters, reader);
       } catch (SQLException e) {
         Matcher untyped = PARAMETER.matcher(String.valueOf(e.getMessage()));
-        if (!INDETERMINATE_TYPE.equals(e.getSQLState())
+        if (!UNTYPED_PARAMETER.contains(String.valueOf(e.getSQLState()))
             || !untyped.find()
             || textParameters.get(Integer.parseInt(untyped.group(1)))) {
           throw e;
@@ -199,7 +197,7 @@ final class PostgresqlSession extends Session {
         statement.getMoreResults(PreparedStatement.KEEP_CURRENT_RESULT);
         ResultSet answer = statement.getResultSet();
         return answer.next() && probe.matches(answer.getString(1))
-            ? Optional.of(reader.read(rows))
+            ? Optional.of(reader.read(rows).finish())
             : Optional.empty();
       }
     }

@@ -65,7 +65,9 @@ final class QueryCall {
     Checked checked = checkOnCurrentSchema();
     Optional<String> withheld = reasonToWithhold(checked);
     if (withheld.isPresent()) {
-      return settings.writer(expectedColumns(checked), 0).finishWithheld(withheld.get());
+      ResultWriter columnsOnly = settings.writer(expectedColumns(checked), 0);
+      columnsOnly.flagIncomplete(withheld.get());
+      return columnsOnly.finish();
     }
     Optional<QueryResult> result = attempt(checked);
     if (result.isEmpty()) {
@@ -222,7 +224,7 @@ final class QueryCall {
     }
   }
 
-  private QueryResult readPlan(Session session, ResultSet rows, boolean shapeOnly)
+  private ResultWriter readPlan(Session session, ResultSet rows, boolean shapeOnly)
       throws SQLException {
     Plan plan = session.readPlan(rows, shapeOnly);
     ResultWriter writer = settings.writer(plan.columns(), rowLimit);
@@ -233,6 +235,6 @@ final class QueryCall {
         break;
       }
     }
-    return writer.finish();
+    return writer;
   }
 }

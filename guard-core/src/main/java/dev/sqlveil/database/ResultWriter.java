@@ -8,7 +8,9 @@ import java.util.List;
 
 /** Redacts, then cuts, then writes each row's JSON once, until a cap is reached. */
 final class ResultWriter {
-  /** Room for the flag, both warnings and the count of redactions. */
+  private static final int MAX_WARNINGS = 2;
+
+  /** Room for the flag, the warnings and the count of redactions. */
   private static final int TAIL_CHARS = 290;
 
   /** Room for the fence that goes around a reply. */
@@ -190,10 +192,9 @@ final class ResultWriter {
     return true;
   }
 
-  /** Ends a reply that has columns and, for the reason given, no rows. */
-  QueryResult finishWithheld(String reason) {
-    warnings.add(reason);
-    return finish();
+  /** Says that the reply is incomplete for a reason other than a cap. */
+  void flagIncomplete(String reason) {
+    warnings.add(0, reason);
   }
 
   QueryResult finish() {
@@ -201,6 +202,9 @@ final class ResultWriter {
       warnings.add(
           "%s long %s cut, ending in %s. Read the rest with substr()."
               .formatted(cutCells, cutCells == 1 ? "cell was" : "cells were", JsonText.ELLIPSIS));
+    }
+    if (warnings.size() > MAX_WARNINGS) {
+      warnings.remove(MAX_WARNINGS);
     }
     boolean truncated = !warnings.isEmpty();
     json.append("],\"truncated\":").append(truncated).append(",\"warnings\":[");

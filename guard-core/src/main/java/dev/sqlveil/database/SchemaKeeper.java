@@ -8,9 +8,9 @@ import dev.sqlveil.schema.Catalogs;
 import dev.sqlveil.schema.WatchedCatalog;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +27,16 @@ final class SchemaKeeper {
   private final DataSource dataSource;
   private final Policy policy;
   private final ReentrantLock reading = new ReentrantLock();
-  private volatile @Nullable Schema current;
-
-  /** When the last look at the schema that succeeded was begun. */
-  private volatile long lookedAtNanos;
+  private volatile @Nullable Look current;
 
   // The rest is guarded by the lock.
   private @Nullable WatchedCatalog lastRead;
   private @Nullable SqlGuard lastGuard;
   private @Nullable SqlveilException lastFailure;
   private long failedAtNanos;
+
+  /** A schema, and when the last look that found it was begun. */
+  private record Look(Schema schema, long lookedAtNanos) {}
 
   SchemaKeeper(DataSource dataSource, Policy policy) {
     this.dataSource = dataSource;
@@ -45,40 +45,38 @@ final class SchemaKeeper {
 
   /** Of any age: good for a query, whose fingerprint is checked after it has run. */
   Schema current(Cancellation cancellation) {
-    Schema known = current;
-    return known != null ? known : lookedAtSince(System.nanoTime(), cancellation);
+    return get(known -> true, false, cancellation);
   }
 
   /** Asks the engine whether anything has moved, unless that was done since that nano time. */
-  Schema lookedAtSince(long since, Cancellation cancellation) {
-    Schema recent = ifLookedAtSince(since);
-    return recent != null ? recent : update(since, null, cancellation);
+  Schema lookedAtSince(long nanos, Cancellation cancellation) {
+    return get(known -> known.lookedAtNanos() - nanos >= 0, false, cancellation);
   }
 
   /** Reads all again, because a fingerprint of {@code stale} did not hold. */
   Schema replacing(Schema stale, Cancellation cancellation) {
-    return update(System.nanoTime(), stale, cancellation);
+    return get(known -> !known.schema().equals(stale), true, cancellation);
   }
 
-  private @Nullable Schema ifLookedAtSince(long nanos) {
-    return lookedAtNanos - nanos >= 0 ? current : null;
-  }
-
-  private Schema update(long since, @Nullable Schema stale, Cancellation cancellation) {
+  private Schema get(Predicate<Look> suffices, boolean readAll, Cancellation cancellation) {
+    Look known = current;
+    if (known != null && suffices.test(known)) {
+      return known.schema();
+    }
     long arrival = System.nanoTime();
     Duration timeout =
         policy.timeout().compareTo(LEAST_TIMEOUT) > 0 ? policy.timeout() : LEAST_TIMEOUT;
     var deadline = new Deadline(timeout, cancellation);
     lock(deadline);
     try {
-      Schema shared = stale == null ? ifLookedAtSince(since) : current;
-      if (shared != null && !shared.equals(stale)) {
-        return shared;
+      known = current;
+      if (known != null && suffices.test(known)) {
+        return known.schema();
       }
       if (lastFailure != null && failedAtNanos - arrival > 0) {
         throw lastFailure;
       }
-      if (stale != null) {
+      if (readAll) {
         current = null;
         lastRead = null;
       }
@@ -107,8 +105,7 @@ final class SchemaKeeper {
     long start = System.nanoTime();
     try {
       Schema schema = read(deadline);
-      current = schema;
-      lookedAtNanos = start;
+      current = new Look(schema, start);
       return schema;
     } catch (SqlveilException e) {
       if (e.code().equals("connection_failed")) {
@@ -129,9 +126,9 @@ final class SchemaKeeper {
             lastRead == null
                 ? Catalogs.watch(session.connection, SqlGuard.systemSchemasOpenedBy(policy))
                 : lastRead.refreshed(session.connection);
-        Schema known = current;
-        if (known != null && Objects.equals(known.watched, watched)) {
-          return known;
+        Look known = current;
+        if (known != null && known.schema().watched.equals(watched)) {
+          return known.schema();
         }
         timeZone = session.clientTimeZone();
       } catch (SQLException e) {

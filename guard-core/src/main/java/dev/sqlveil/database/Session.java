@@ -24,9 +24,9 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
   /** The most that a driver is let hold of one row, or of one batch of rows. */
   static final int MAX_BUFFERED_BYTES = 16 << 20;
 
-  /** Turns rows into a reply. May stop early. */
+  /** Writes rows into a reply. May stop early. */
   interface RowsReader {
-    QueryResult read(ResultSet rows) throws SQLException;
+    ResultWriter read(ResultSet rows) throws SQLException;
   }
 
   final Connection connection;

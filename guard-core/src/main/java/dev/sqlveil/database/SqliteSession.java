@@ -98,7 +98,7 @@ final class SqliteSession extends Session {
         statement.setObject(i + 1, value instanceof BigDecimal real ? real.doubleValue() : value);
       }
       try (ResultSet rows = statement.executeQuery()) {
-        result = reader.read(rows);
+        result = reader.read(rows).finish();
       }
     }
     return query.fingerprint().holds(connection) ? Optional.of(result) : Optional.empty();

@@ -36,6 +36,7 @@ public final class SqlveilException extends RuntimeException implements Reply {
           "connection_failed",
           "database_error",
           "internal_error",
+          "log_unavailable",
           "policy_error",
           "result_too_large",
           "schema_changed",
