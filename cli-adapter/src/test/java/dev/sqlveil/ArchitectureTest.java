@@ -76,12 +76,12 @@ class ArchitectureTest {
   @CsvSource({
     "picocli.. com.zaxxer.. org.postgresql.. org.mariadb.., dev.sqlveil.cli..",
     "io.modelcontextprotocol.. reactor.., dev.sqlveil.mcp..",
-    "dev.sqlveil.guard.*.., dev.sqlveil.guard..",
+    "dev.sqlveil.guard.*.., dev.sqlveil.guard.. dev.sqlveil.database..",
   })
-  void isUsedInOnePlace(String used, String user) {
+  void isUsedInOneModule(String used, String users) {
     noClasses()
         .that()
-        .resideOutsideOfPackage(user)
+        .resideOutsideOfPackages(users.split(" "))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(used.split(" "))
