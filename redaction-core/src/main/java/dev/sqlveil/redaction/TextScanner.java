@@ -118,6 +118,13 @@ final class TextScanner {
 
   private int atNumber(String text, int start, int end) {
     char after = at(text, end);
+    if (after == ':'
+        && end - start == 2
+        && skipDigits(text, end + 1, 2) == end + 3
+        && at(text, end + 3) == ':'
+        && skipDigits(text, end + 4, 3) == end + 6) {
+      return end + 6; // A time of day, which nearly every line of a log has.
+    }
     if (end - start < 7 && after != '.' && after != '-' && after != ' ') {
       return NO_MATCH;
     }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Vocabulary {
   private static final int LONGEST_SPLIT_WORD = 64;
   private static final int SHORTEST_STEM = 5;
+  private static final int SHORTEST_SENSITIVE_STEM = 7;
   private static final Node ROOT = load();
 
   private Vocabulary() {}
@@ -121,7 +122,7 @@ final class Vocabulary {
       for (int j = i; j < length && (node = node.child(letters[start + j])) != null; j++) {
         int size = j + 1 - i;
         if (node.term != null
-            && (withGaps ? size >= SHORTEST_STEM || node.term.is(Role.STEM) : size > 1)
+            && (withGaps ? isStem(node.term, size) : size > 1)
             && cost[j + 1] + costOf(node.term) <= cost[i]) {
           cost[i] = cost[j + 1] + costOf(node.term);
           step[i] = size;
@@ -138,6 +139,12 @@ final class Vocabulary {
       }
     }
     return true;
+  }
+
+  /** Short words turn up by chance: {@code lname} in journalname, {@code pword} in stopword. */
+  private static boolean isStem(Term term, int size) {
+    return term.is(Role.STEM)
+        || size >= (term.sensitive() == null ? SHORTEST_STEM : SHORTEST_SENSITIVE_STEM);
   }
 
   /** Plurals cost more, so that {@code servicesalt} is not "services alt". */
