@@ -9,14 +9,17 @@ import dev.sqlveil.guard.access.UnmatchedRules;
 import dev.sqlveil.guard.access.UserTypes;
 import dev.sqlveil.guard.analysis.Analysis;
 import dev.sqlveil.guard.analysis.Analyzer;
+import dev.sqlveil.guard.analysis.WriteAnalysis;
 import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.Lexer;
 import dev.sqlveil.guard.syntax.Limits;
 import dev.sqlveil.guard.syntax.Parser;
 import dev.sqlveil.guard.syntax.Refusal;
+import dev.sqlveil.guard.syntax.SentText;
 import dev.sqlveil.guard.syntax.Statement;
 import dev.sqlveil.guard.syntax.Tokens;
+import dev.sqlveil.guard.syntax.Write;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Dialect;
 import dev.sqlveil.schema.Extensions;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -142,19 +146,36 @@ public final class SqlGuard {
 
   /** Judges one statement. Never throws, whatever the text. */
   public Verdict check(String sql) {
+    return checkOne(sql, this::query);
+  }
+
+  /**
+   * Judges one INSERT, UPDATE or DELETE. It must change a plain table without masked columns, read
+   * no masked or denied data, and say WHERE unless it inserts. Never throws on bad SQL.
+   *
+   * @throws IllegalStateException if the guard has no catalog
+   */
+  public Verdict checkWrite(String sql) {
+    if (access == null) {
+      throw new IllegalStateException("A write cannot be judged without a catalog.");
+    }
+    return checkOne(sql, (tokens, lines) -> write(tokens));
+  }
+
+  private Verdict checkOne(String sql, BiFunction<Tokens, Lines, Verdict> judge) {
     Lines lines = new Lines(sql);
     if (sql.length() > Limits.CHARACTERS) {
       return refused(Limits.exceeded(0, "characters", Limits.CHARACTERS), lines);
     }
     Lexer lexer = engine.lexer(sql);
-    Tokens first = lexer.nextStatement();
+    Tokens first = lexer.onlyStatement();
     if (first == null) {
       return refused(
           new Refusal(Code.EMPTY_STATEMENT, 0, "There is no statement.", "Write one SELECT."),
           lines);
     }
-    Tokens second = lexer.nextStatement();
-    if (second != null && first.fault() == null) {
+    Tokens second = first.fault() == null ? lexer.onlyStatement() : null;
+    if (second != null) {
       return refused(
           new Refusal(
               Code.MULTIPLE_STATEMENTS,
@@ -163,7 +184,7 @@ public final class SqlGuard {
               "Send one query at a time."),
           lines);
     }
-    return check(first, lines);
+    return safely(judge, first, lines);
   }
 
   /**
@@ -180,25 +201,35 @@ public final class SqlGuard {
           lines
               .at(tokens.fault() == null ? start : Math.min(start, tokens.fault().offset()))
               .line();
-      verdicts.add(new StatementVerdict(line, check(tokens, lines)));
+      verdicts.add(new StatementVerdict(line, safely(this::query, tokens, lines)));
     }
     return verdicts;
   }
 
-  private Verdict check(Tokens tokens, Lines lines) {
+  private Verdict query(Tokens tokens, Lines lines) {
+    Statement statement = Parser.query(tokens, engine.grammar());
+    Analysis analysis = analyzer.analyze(statement);
+    return analysis.maskedUses().isEmpty()
+        ? new Verdict(new CheckedQuery(statement, sentText(statement), analysis))
+        : new Verdict(
+            MaskViolations.of(analysis.maskedUses(), access().catalog().searchPath(), lines));
+  }
+
+  private Verdict write(Tokens tokens) {
+    Write write = Parser.write(tokens, engine.grammar());
+    WriteAnalysis analysis = analyzer.analyze(write);
+    return new Verdict(new CheckedWrite(write, sentText(write.statement()), analysis));
+  }
+
+  private SentText sentText(Statement statement) {
+    return statement.rewrite().write(engine.has(Engine.Trait.NUMBERED_PARAMETERS));
+  }
+
+  private static Verdict safely(
+      BiFunction<Tokens, Lines, Verdict> judge, Tokens tokens, Lines lines) {
     int start = tokens.get(0).start();
     try {
-      Statement statement = Parser.query(tokens, engine.grammar());
-      Analysis analysis = analyzer.analyze(statement);
-      if (!analysis.maskedUses().isEmpty()) {
-        return new Verdict(
-            MaskViolations.of(analysis.maskedUses(), access().catalog().searchPath(), lines));
-      }
-      return new Verdict(
-          new CheckedQuery(
-              statement,
-              statement.rewrite().write(engine.has(Engine.Trait.NUMBERED_PARAMETERS)),
-              analysis));
+      return judge.apply(tokens, lines);
     } catch (Refusal refusal) {
       return refused(refusal, lines);
     } catch (StackOverflowError tooDeep) {

@@ -8,21 +8,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The guard's answer: a query that may run, or the reasons why not. Immutable. */
 public final class Verdict {
-  private final @Nullable CheckedQuery query;
+  private final @Nullable CheckedStatement statement;
   private final List<Violation> violations;
 
-  Verdict(CheckedQuery query) {
-    this.query = query;
+  Verdict(CheckedStatement statement) {
+    this.statement = statement;
     this.violations = List.of();
   }
 
   Verdict(List<Violation> violations) {
-    this.query = null;
+    this.statement = null;
     this.violations = List.copyOf(violations);
   }
 
   public boolean allowed() {
-    return query != null;
+    return statement != null;
   }
 
   /** Why the statement is refused, in the order of the text. Empty when it is allowed. */
@@ -32,14 +32,19 @@ public final class Verdict {
 
   /** What to run and how to treat its result. Empty when the statement is refused. */
   public Optional<CheckedQuery> query() {
-    return Optional.ofNullable(query);
+    return statement instanceof CheckedQuery query ? Optional.of(query) : Optional.empty();
+  }
+
+  /** What to run, after {@link SqlGuard#checkWrite}. Empty when the statement is refused. */
+  public Optional<CheckedWrite> write() {
+    return statement instanceof CheckedWrite write ? Optional.of(write) : Optional.empty();
   }
 
   /**
    * The tables and views that an allowed query reads, through views too. Empty without a catalog.
    */
   public Set<QualifiedName> tables() {
-    return query == null ? Set.of() : query.relations();
+    return statement == null ? Set.of() : statement.relations();
   }
 
   /**

@@ -24,6 +24,7 @@ public final class Access {
   private final Rules rules;
   private final Map<QualifiedName, Relation> byKey = new HashMap<>();
   private final Set<String> nameKeys = new HashSet<>();
+  private final Inheritance inheritance;
   private final Map<ColumnName, Mask> masks;
   private final Map<QualifiedName, Set<String>> maskedColumns = new HashMap<>();
   private final Set<QualifiedName> denied = new HashSet<>();
@@ -46,7 +47,7 @@ public final class Access {
       }
     }
     List<Mask> carried = earlier == null ? List.of() : carryOver(earlier);
-    Inheritance inheritance = new Inheritance(catalog);
+    inheritance = new Inheritance(catalog);
     masks = MaskSpread.of(catalog, rules, engine, inheritance, carried);
     masks
         .keySet()
@@ -55,7 +56,7 @@ public final class Access {
                 maskedColumns
                     .computeIfAbsent(column.relation(), unused -> new HashSet<>())
                     .add(column.name()));
-    close(inheritance);
+    close();
   }
 
   private List<Mask> carryOver(Access earlier) {
@@ -85,7 +86,7 @@ public final class Access {
     return carried;
   }
 
-  private void close(Inheritance inheritance) {
+  private void close() {
     Set<QualifiedName> forbidden = new HashSet<>(denied);
     Predicate<String> openSchema = openSchemas();
     for (Relation relation : catalog.relations()) {
@@ -218,6 +219,11 @@ public final class Access {
   /** Whether the policy lets a query name this relation. A view must also pass on its body. */
   public boolean isOpen(Relation relation) {
     return !closed.contains(relation.name());
+  }
+
+  /** A table with its partitions, children and parents. */
+  public Set<QualifiedName> sharingRows(QualifiedName table) {
+    return inheritance.withAncestors(inheritance.withDescendants(List.of(table)));
   }
 
   /** The masked columns of a table. */

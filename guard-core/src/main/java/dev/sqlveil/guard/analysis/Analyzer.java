@@ -7,10 +7,12 @@ import dev.sqlveil.guard.access.Mask;
 import dev.sqlveil.guard.access.UserTypes;
 import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.syntax.Statement;
+import dev.sqlveil.guard.syntax.Write;
 import dev.sqlveil.schema.Relation;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,16 @@ public final class Analyzer {
   /** Binds a query's names and adds its edits. Throws a {@link Refusal} for all but masked uses. */
   public Analysis analyze(Statement statement) {
     Pass pass = new Pass(this, statement, null);
-    Result result = pass.run();
+    return summary(pass, pass.run());
+  }
+
+  /** As {@link #analyze(Statement)}, with the rules for a write. */
+  public WriteAnalysis analyze(Write write) {
+    return new Writes(new Pass(this, write.statement(), null), Objects.requireNonNull(relations))
+        .analyze(write);
+  }
+
+  static Analysis summary(Pass pass, Result result) {
     Set<ColumnName> maskedColumns = new LinkedHashSet<>(pass.maskedColumns);
     List<Analysis.ResultColumn> columns = new ArrayList<>();
     for (Output output : result.outputs()) {

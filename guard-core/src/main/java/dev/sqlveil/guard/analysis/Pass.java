@@ -96,7 +96,7 @@ final class Pass {
   /** Aliases and CTEs can nest the analysis deeper than the text. */
   void descend(Span at) {
     if (++depth > 2 * Limits.NESTING) {
-      throw Limits.exceeded(tokens.offset(at), "levels of nesting", Limits.NESTING);
+      throw Limits.tooDeep(tokens.offset(at));
     }
     spend(10, at);
   }

@@ -113,7 +113,7 @@ final class Sources {
         function);
   }
 
-  private Source table(From.Table table, Scope outer) {
+  Source table(From.Table table, Scope outer) {
     Expr.Name name = table.name();
     Scope sampling = outer.inner(Tables.NONE, null).deciding("TABLESAMPLE");
     table.hintArguments().forEach(argument -> pass.expressions.operand(argument, sampling));

@@ -39,6 +39,7 @@ final class PostgresGrammar {
                 Feature.EMPTY_SELECT_LIST,
                 Feature.FULL_JOIN,
                 Feature.GROUPING_SETS,
+                Feature.JOINED_WRITES,
                 Feature.LATERAL,
                 Feature.OPEN_OPERATORS,
                 Feature.QUANTIFIERS,

@@ -15,6 +15,7 @@ final class PostgresLexer extends Lexer {
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
   private static final String NON_STANDARD_CHARACTERS = "~!@#%^&|`?";
   private static final List<String> COMPARISONS = List.of("=", "<", ">", "<=", ">=", "<>", "!=");
+  private static final List<String> PUNCTUATION = List.of("::", ":=");
   private static final int LONGEST_NAME_BYTES = 63;
 
   PostgresLexer(String source) {
@@ -69,7 +70,7 @@ final class PostgresLexer extends Lexer {
     if (first == '$') {
       return isDigit(peek(1)) ? parameter() : dollarQuoted(start);
     }
-    return OPERATOR_CHARACTERS.indexOf(first) >= 0 ? operator() : symbol(List.of("::", ":="));
+    return OPERATOR_CHARACTERS.indexOf(first) >= 0 ? operator() : symbol(PUNCTUATION);
   }
 
   private Token prefixedOrWord(int start) {
@@ -266,7 +267,7 @@ final class PostgresLexer extends Lexer {
     if (peek(length - 1) == '?' && COMPARISONS.contains(source.substring(at, at + length - 1))) {
       length--;
     }
-    if (source.substring(at, at + length).contains("??")) {
+    if (length > 1 && source.substring(at, at + length).contains("??")) {
       refuse(
           Code.UNSUPPORTED_SYNTAX,
           at,

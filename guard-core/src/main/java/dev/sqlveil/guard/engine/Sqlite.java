@@ -58,6 +58,7 @@ final class Sqlite implements Engine {
                 Feature.COMMA_IS_JOIN,
                 Feature.FULL_JOIN,
                 Feature.IN_TABLE,
+                Feature.JOINED_WRITES,
                 Feature.OPTIONAL_JOIN_CONDITION,
                 Feature.STRING_ALIASES,
                 Feature.TRUTH_IS_A_NAME,

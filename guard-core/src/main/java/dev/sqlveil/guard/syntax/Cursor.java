@@ -23,6 +23,7 @@ final class Cursor {
     this.closers = pairParentheses(tokens);
   }
 
+  /** The lexer has already refused parentheses that nest past the limit. */
   private static int[] pairParentheses(Tokens tokens) {
     int[] closers = new int[tokens.list().size()];
     int[] open = new int[Limits.NESTING];
@@ -30,19 +31,13 @@ final class Cursor {
     for (int i = 0; i < closers.length; i++) {
       closers[i] = closers.length - 1;
       if (tokens.get(i).is("(")) {
-        if (depth == open.length) {
-          throw tooDeep(tokens.get(i));
-        }
+
         open[depth++] = i;
       } else if (tokens.get(i).is(")") && depth > 0) {
         closers[open[--depth]] = i;
       }
     }
     return closers;
-  }
-
-  private static Refusal tooDeep(Token token) {
-    return Limits.exceeded(token.start(), "levels of nesting", Limits.NESTING);
   }
 
   int index() {
@@ -177,7 +172,7 @@ final class Cursor {
   /** Counts a level of the tree, so that no later walk can overflow the stack. */
   void descend() {
     if (++depth > Limits.NESTING) {
-      throw tooDeep(peek());
+      throw Limits.tooDeep(peek().start());
     }
   }
 

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Parses operators by precedence climbing over the engine's own table. */
@@ -40,9 +39,8 @@ final class ExpressionParser {
         if (chain != null) {
           // A long chain of ANDs or additions stays one node, and so costs no depth.
           chain.operands().addAll(link.operands().subList(1, link.operands().size()));
-          link.operators().stream()
-              .filter(Predicate.not(chain.operators()::contains))
-              .forEach(chain.operators()::add);
+          link.operators().removeAll(chain.operators());
+          chain.operators().addAll(link.operators());
         }
         Expr.Operation whole = chain != null ? chain : link;
         chain =

@@ -25,6 +25,14 @@ final class FromParser {
         : in.commaSeparated(() -> joins(primary()));
   }
 
+  /** The table that a write changes. */
+  From.Table target(boolean aliasable) {
+    Expr.Name name = tableName();
+    Token alias = aliasable && !in.at("SET") ? parser.alias() : null;
+    return new From.Table(
+        name, new From.Alias(alias, List.of(), List.of()), null, List.of(), aliasable);
+  }
+
   /** A table where no alias or hint may follow. */
   From bareTable() {
     return new From.Table(tableName(), From.Alias.NONE, null, List.of(), false);

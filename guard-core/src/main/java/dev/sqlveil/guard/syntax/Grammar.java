@@ -29,6 +29,8 @@ public final class Grammar {
     IN_TABLE,
     /** {@code INTERVAL n DAY}, where n is any expression. */
     INTERVAL_EXPRESSIONS,
+    /** {@code UPDATE .. FROM} and {@code DELETE .. USING}. */
+    JOINED_WRITES,
     LATERAL,
     /** Any run of operator characters is an operator. */
     OPEN_OPERATORS,

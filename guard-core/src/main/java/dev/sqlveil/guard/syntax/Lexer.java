@@ -12,6 +12,14 @@ import org.jspecify.annotations.Nullable;
 public abstract class Lexer {
   private static final char BYTE_ORDER_MARK = '\uFEFF';
 
+  private static final String[] CHARACTERS = new String[128];
+
+  static {
+    for (char c = 0; c < CHARACTERS.length; c++) {
+      CHARACTERS[c] = String.valueOf(c);
+    }
+  }
+
   protected final String source;
   protected int at;
   private @Nullable Refusal fault;
@@ -29,21 +37,35 @@ public abstract class Lexer {
 
   /** The next statement that holds anything, or null at the end of the text. */
   public final @Nullable Tokens nextStatement() {
+    return statement(true);
+  }
+
+  /** As {@link #nextStatement}, but gives up at a fault, for a caller that will not read on. */
+  public final @Nullable Tokens onlyStatement() {
+    return statement(false);
+  }
+
+  private @Nullable Tokens statement(boolean pastFaults) {
     List<Token> tokens = new ArrayList<>();
     fault = null;
-    while (skipBlanks()) {
+    int depth = 0;
+    while ((pastFaults || fault == null) && skipBlanks()) {
       if (source.charAt(at) == ';') {
         at++;
         if (!tokens.isEmpty() || fault != null) {
           break;
         }
-      } else if (tokens.size() < Limits.TOKENS) {
-        tokens.add(token());
       } else {
-        if (fault == null) {
+        depth += peek(0) == '(' ? 1 : peek(0) == ')' && depth > 0 ? -1 : 0;
+        if (fault == null && depth > Limits.NESTING) {
+          fault = Limits.tooDeep(at);
+        } else if (fault == null && tokens.size() == Limits.TOKENS) {
           fault = Limits.exceeded(at, "tokens", Limits.TOKENS);
         }
-        token();
+        Token token = token();
+        if (tokens.size() < Limits.TOKENS) {
+          tokens.add(token);
+        }
       }
     }
     if (tokens.isEmpty() && fault == null) {
@@ -255,7 +277,9 @@ public abstract class Lexer {
   protected final Token symbol(int length) {
     int start = at;
     at += length;
-    String text = source.substring(start, at);
+    char first = source.charAt(start);
+    String text =
+        length == 1 && first < CHARACTERS.length ? CHARACTERS[first] : source.substring(start, at);
     if (text.equals("{")) {
       refuse(
           Code.UNSUPPORTED_SYNTAX,

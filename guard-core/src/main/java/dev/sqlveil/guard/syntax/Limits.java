@@ -3,7 +3,7 @@ package dev.sqlveil.guard.syntax;
 /** How much one statement may ask of the guard. */
 public final class Limits {
   public static final int CHARACTERS = 1 << 20;
-  public static final int TOKENS = 200_000;
+  public static final int TOKENS = 100_000;
   public static final int NESTING = 200;
   public static final int VIEW_DEPTH = 64;
   public static final int COLUMNS = 4096;
@@ -13,6 +13,10 @@ public final class Limits {
   public static final int STEPS = 20_000_000;
 
   private Limits() {}
+
+  public static Refusal tooDeep(int offset) {
+    return exceeded(offset, "levels of nesting", NESTING);
+  }
 
   public static Refusal exceeded(int offset, String what, int limit) {
     return new Refusal(

@@ -166,6 +166,7 @@ final class OperandParser {
       case "NULL" -> literal(Expr.Literal.Kind.NULL);
       case "TRUE", "FALSE" ->
           parser.has(Grammar.Feature.TRUTH_IS_A_NAME) ? null : literal(Expr.Literal.Kind.OTHER);
+      case "DEFAULT" -> parser.writing && !parenthesis ? literal(Expr.Literal.Kind.OTHER) : null;
       case "CASE" -> conditional(start);
       case "CAST" -> parenthesis ? cast(start) : null;
       case "EXISTS" ->

@@ -25,6 +25,10 @@ public final class Parser {
   final OperandParser operands;
   final CallParser calls;
   final PhraseParser phrases;
+
+  /** Whether the statement is a write, in which DEFAULT is a value. */
+  boolean writing;
+
   private final Tokens tokens;
 
   private Parser(Tokens tokens, Grammar grammar) {
@@ -43,6 +47,13 @@ public final class Parser {
   /** Parses a statement that must be a query. */
   public static Statement query(Tokens tokens, Grammar grammar) {
     return over(tokens, grammar).rest();
+  }
+
+  /** Parses a statement that must be an INSERT, UPDATE or DELETE. */
+  public static Write write(Tokens tokens, Grammar grammar) {
+    Parser parser = over(tokens, grammar);
+    parser.writing = true;
+    return new WriteParser(parser, parser.in).write();
   }
 
   /** Parses a view's body, which some engines print with {@code CREATE VIEW .. AS} before it. */
@@ -75,7 +86,10 @@ public final class Parser {
               in.peek().key(),
               "Write one SELECT, WITH, VALUES or TABLE statement. Nothing can be changed."));
     }
-    Query query = queries.query();
+    return ended(queries.query());
+  }
+
+  Statement ended(Query query) {
     if (in.peek().kind() != Token.Kind.END) {
       throw in.expected("the end of the statement");
     }

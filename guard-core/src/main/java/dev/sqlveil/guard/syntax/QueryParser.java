@@ -169,7 +169,7 @@ final class QueryParser {
     boolean rows = parser.has(Grammar.Feature.ROW_IN_VALUES);
     boolean announced = rows && in.accept("ROW");
     List<Expr> cells = in.inParentheses(parser.expressions::expression);
-    if (rows && !announced) {
+    if (rows && !announced && !parser.writing) {
       parser.rewrite.surround(in.since(start), "ROW", "");
     }
     return cells;
