@@ -1,5 +1,7 @@
 package dev.sqlveil.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sqlveil.cli.output.Grid;
 import dev.sqlveil.database.GuardedDatabase;
 import dev.sqlveil.database.QueryResult;
@@ -8,6 +10,7 @@ import dev.sqlveil.database.SqlveilException;
 import dev.sqlveil.guard.PolicyException;
 import dev.sqlveil.redaction.Envelope;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -138,13 +141,16 @@ final class QueryCommand implements Action {
                 "An agent gets free text redacted, and fenced as data",
                 "SELECT id, body FROM tickets WHERE id IN (3, 7)",
                 Format.ENVELOPE));
+    // Here the refusals are results too.
+    var refusals = new PrintStream(terminal.out(), true, UTF_8);
+    var screen = new Terminal(terminal.in(), terminal.out(), refusals, terminal.environment());
+    boolean failed = false;
     for (Step step : steps) {
       terminal.print("-- " + step.title() + "\n" + step.sql() + ";\n\n");
-      terminal.out().flush();
-      answer(database, step.sql(), step.format(), terminal);
+      failed |= answer(database, step.sql(), step.format(), screen) == COULD_NOT_RUN;
       terminal.print("\n");
     }
     terminal.print("Now your own: sqlveil query --demo \"SELECT * FROM products\"\n");
-    return FINE;
+    return failed ? COULD_NOT_RUN : FINE;
   }
 }

@@ -45,7 +45,7 @@ class QueryCommandTest {
     assertThat(tour.out())
         .contains("<redacted>", "<untrusted-data-")
         .doesNotContain("@example", "4111");
-    assertThat(tour.err().lines().filter(line -> line.startsWith("sqlveil: refused"))).hasSize(3);
+    assertThat(tour.out().lines().filter(line -> line.startsWith("sqlveil: refused"))).hasSize(3);
   }
 
   @Test

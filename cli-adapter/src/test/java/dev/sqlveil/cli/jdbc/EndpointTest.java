@@ -16,6 +16,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EndpointTest {
@@ -122,6 +123,17 @@ class EndpointTest {
         ResultSet cipher = statement.executeQuery("SHOW SESSION STATUS LIKE 'Ssl_cipher'")) {
       assertThat(cipher.next()).isTrue();
       assertThat(cipher.getString(2)).isNotEmpty();
+    }
+  }
+
+  /** A list of hosts is never taken for the loopback address, so it starts by asking for TLS. */
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB"})
+  void aRemoteServerIsReachedWhetherOrNotItOffersTls(Engine engine) throws SQLException {
+    try (TestDatabase database = TestDatabase.create(engine);
+        Pool pool = new Pool(parse(database.url().replaceFirst("@([^/]+)/", "@$1,$1/")), 1);
+        Connection connection = pool.getConnection()) {
+      assertThat(connection.getCatalog()).isEqualTo(database.name());
     }
   }
 
