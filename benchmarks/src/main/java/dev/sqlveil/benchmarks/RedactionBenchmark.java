@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.GZIPInputStream;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -42,11 +41,8 @@ public class RedactionBenchmark {
 
   @Setup
   public void read() throws IOException {
-    String corpus =
-        Objects.requireNonNull(
-            System.getenv("SQLVEIL_CORPUS"), "Set SQLVEIL_CORPUS; see docs/redaction.md.");
-    try (InputStream in =
-        new GZIPInputStream(Files.newInputStream(Path.of(corpus, "logs", log + ".log.gz")))) {
+    Path file = Environment.corpus().resolve("logs").resolve(log + ".log.gz");
+    try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
       text = new String(in.readNBytes(MEGABYTE), StandardCharsets.UTF_8);
     }
     lines = text.lines().toList();
