@@ -109,27 +109,45 @@ final class Ranking {
     return chosen;
   }
 
+  /**
+   * A guess is as common as all the topic's terms together. The word itself keeps its own rarity,
+   * so that hundreds of tables named after a synonym cannot bury the one that holds it.
+   */
   private float[] score(Topic topic, TermIndex index, float[] priors) {
     float[] scores = new float[priors.length];
-    float[] closeness = new float[priors.length];
+    float holders = holders(topic, index, priors.length);
+    for (Map.Entry<Integer, Float> term : topic.likeness().entrySet()) {
+      int[] postings = index.postings[term.getKey()];
+      float likeness = term.getValue();
+      float commonness = Math.max(1, likeness >= 1 ? postings.length : holders);
+      float worth =
+          topic.importance() * likeness * (float) Math.log(1 + priors.length / commonness);
+      for (int posting : postings) {
+        int table = TermIndex.table(posting);
+        scores[table] = Math.max(scores[table], worth * TermIndex.weight(posting) * priors[table]);
+      }
+    }
+    for (int table = 0; table < scores.length; table++) {
+      own[table] += scores[table];
+    }
+    return scores;
+  }
+
+  /** How many tables match a topic, each counted as closely as it does. */
+  private static float holders(Topic topic, TermIndex index, int tableCount) {
+    float[] closeness = new float[tableCount];
     float holders = 0;
     for (Map.Entry<Integer, Float> term : topic.likeness().entrySet()) {
       float likeness = term.getValue();
       for (int posting : index.postings[term.getKey()]) {
         int table = TermIndex.table(posting);
-        scores[table] = Math.max(scores[table], likeness * TermIndex.weight(posting));
         if (likeness > closeness[table]) {
           holders += likeness - closeness[table];
           closeness[table] = likeness;
         }
       }
     }
-    float rarity = (float) Math.log(1 + priors.length / Math.max(1.0, holders));
-    for (int table = 0; table < scores.length; table++) {
-      scores[table] *= topic.importance() * rarity * priors[table];
-      own[table] += scores[table];
-    }
-    return scores;
+    return holders;
   }
 
   private void addCandidates(float[] scores, int count) {

@@ -74,6 +74,15 @@ class SchemaSearchTest {
   }
 
   @Test
+  void theWordItselfBeatsManyTablesNamedAfterASynonymOrAPart() {
+    StringBuilder ddl = new StringBuilder("CREATE TABLE t (x int, chargeback_day date);");
+    for (int i = 0; i < 30; i++) {
+      ddl.append("CREATE TABLE refund%1$d (x int); CREATE TABLE charge%1$d (x int);".formatted(i));
+    }
+    assertThat(Sketch.of(Engine.SQLITE, ddl.toString()).search("chargebacks")).startsWith("t");
+  }
+
+  @Test
   void findsNothingForWhatIsNotThere() {
     assertThat(LIBRARY.search("volcano")).isEmpty();
     assertThat(LIBRARY.search("?! %")).isEmpty();
