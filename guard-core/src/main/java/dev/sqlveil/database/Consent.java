@@ -4,7 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the user whether one query's result may be sent, under the policy {@code send_rows: ask}.
+ * Asks the user whether one query's result may be sent, under the policy {@code send_rows: ask}, or
+ * whether a {@link WritableDatabase} may run one statement.
  *
  * <pre>{@code
  * GuardedDatabase.builder(dataSource, policy).consent(request -> confirm(request.sql())).build();
@@ -22,10 +23,12 @@ public interface Consent {
    * The query that waits. Its text is untrusted.
    *
    * @param columns what the reply would hold; empty where the guard cannot tell
+   * @param changes the tables that a write would change, its target first; empty for a query
    */
   record Request(
       String connection,
       String sql,
       List<@Nullable Object> params,
-      List<QueryResult.Column> columns) {}
+      List<QueryResult.Column> columns,
+      List<String> changes) {}
 }

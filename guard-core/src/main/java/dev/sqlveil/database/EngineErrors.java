@@ -4,10 +4,15 @@ import dev.sqlveil.guard.CheckedQuery;
 import dev.sqlveil.guard.Position;
 import dev.sqlveil.redaction.Redactor;
 import java.sql.SQLException;
+import java.util.regex.Pattern;
 
 /** Turns what an engine or its driver threw into what a caller may see. Security-critical. */
 final class EngineErrors {
   static final String DATABASE_ERROR = "database_error";
+
+  private static final Pattern FOREIGN_KEY =
+      Pattern.compile("SQLSTATE (23503|23001)|error (1216|1217|1451|1452),");
+  private static final Pattern FAILING_ROW = Pattern.compile("(?s)\\. Failing row contains.*");
 
   private EngineErrors() {}
 
@@ -46,6 +51,28 @@ final class EngineErrors {
         redactor.redact(message) + " (" + fault.codes() + ")",
         redactor.redact(schema.hiddenNames().removeFrom(fault.hint())),
         position);
+  }
+
+  /** The error of a caller's write, which can quote rows that the caller never named. */
+  static SqlveilException whileWriting(
+      Session session, SQLException error, boolean mayQuote, Schema schema, Redactor redactor) {
+    Fault fault = describe(session, error);
+    String message;
+    if (!mayQuote || fault.kind() == Fault.Kind.TOO_LARGE) {
+      message = "The database reported an error";
+    } else if (FOREIGN_KEY.matcher(fault.codes()).find()) {
+      // The engine's text names the other table, which may be denied.
+      message = "The change would break a foreign key";
+    } else if (fault.kind() == Fault.Kind.OWNERS_CODE) {
+      message = schema.hiddenNames().removeFrom(fault.message());
+    } else {
+      // The row may be one that a trigger wrote to a table with masked columns.
+      message = FAILING_ROW.matcher(fault.message()).replaceFirst("");
+    }
+    return new SqlveilException(
+        DATABASE_ERROR,
+        redactor.redact(message) + " (" + fault.codes() + ")",
+        "Nothing was changed.");
   }
 
   /** The error of one of our own queries, whose text can name any table. */

@@ -95,7 +95,9 @@ final class MysqlSession extends Session {
   }
 
   /** The mode is the session's: after a mere START TRANSACTION READ ONLY, DDL still runs. */
-  private void begin(@Nullable Catalog catalog, String rowLimit) throws SQLException {
+  private void begin(@Nullable Catalog catalog, String rowLimit, boolean readOnly)
+      throws SQLException {
+    String mode = readOnly ? "1" : "@@session." + readOnlyVariable;
     Map<String, String> pinned = new LinkedHashMap<>();
     pinned.put("sql_mode", "''");
     pinned.put("collation_connection", "'utf8mb4_general_ci'");
@@ -103,7 +105,7 @@ final class MysqlSession extends Session {
     pinned.put("character_set_results", "'utf8mb4'");
     pinned.put("time_zone", "@@global.time_zone");
     pinned.put("sql_select_limit", rowLimit);
-    pinned.put(readOnlyVariable, "1");
+    pinned.put(readOnlyVariable, mode);
     pinned.put("autocommit", "0");
     long millis = deadline.remainingMillis();
     if (dialect == Dialect.MARIADB) {
@@ -134,7 +136,7 @@ final class MysqlSession extends Session {
 
     try {
       // Without SESSION it is meant for the next transaction, and fails if one is open already.
-      execute("SET @@" + readOnlyVariable + " = 1, " + assignments(pinned));
+      execute("SET @@" + readOnlyVariable + " = " + mode + ", " + assignments(pinned));
     } catch (SQLException e) {
       if (e.getErrorCode() == TRANSACTION_IN_PROGRESS) {
         throw insideTransaction();
@@ -184,18 +186,22 @@ final class MysqlSession extends Session {
 
   @Override
   void beginInspection(@Nullable Catalog known) throws SQLException {
-    begin(known, NO_ROW_LIMIT);
+    begin(known, NO_ROW_LIMIT, /* readOnly= */ true);
+  }
+
+  @Override
+  WriteTransaction beginWrite(Schema schema) throws SQLException {
+    begin(schema.catalog(), NO_ROW_LIMIT, /* readOnly= */ false);
+    return new MysqlTransaction(this, schema.catalog());
   }
 
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
-    begin(query.schema().catalog(), String.valueOf(query.maxRows()));
+    begin(query.schema().catalog(), String.valueOf(query.maxRows()), /* readOnly= */ true);
     ResultWriter result;
     try (PreparedStatement statement = prepare(query.sql())) {
       statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : 1);
-      for (int i = 0; i < query.parameters().size(); i++) {
-        statement.setObject(i + 1, query.parameters().get(i));
-      }
+      bind(statement, query.parameters());
       ResultSet rows = statement.executeQuery();
       try {
         result = reader.read(rows);

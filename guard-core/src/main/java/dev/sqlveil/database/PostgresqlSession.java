@@ -217,6 +217,20 @@ final class PostgresqlSession extends Session {
     return script.append("pg_temp;");
   }
 
+  /** Does not say READ WRITE, so that a login that its owner made read-only stays so. */
+  @Override
+  WriteTransaction beginWrite(Schema schema) throws SQLException {
+    takeOver();
+    var begin = new StringBuilder("BEGIN ISOLATION LEVEL READ COMMITTED;");
+    execute(appendSettings(begin, schema).toString());
+    return new PostgresqlTransaction(this);
+  }
+
+  @Override
+  void bind(PreparedStatement statement, List<@Nullable Object> values) throws SQLException {
+    bind(statement, values, new BitSet());
+  }
+
   private static void bind(
       PreparedStatement statement, List<@Nullable Object> values, BitSet asText)
       throws SQLException {

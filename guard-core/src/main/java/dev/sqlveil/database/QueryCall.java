@@ -126,7 +126,9 @@ final class QueryCall {
           notRun + "the policy has send_rows: ask, and this client cannot ask the user.");
     }
     String shown = purpose == Purpose.PLAN ? "EXPLAIN " + sql : sql;
-    var request = new Consent.Request(settings.name(), shown, parameters, expectedColumns(checked));
+    var request =
+        new Consent.Request(
+            settings.name(), shown, parameters, expectedColumns(checked), List.of());
     return consent.allows(request)
         ? Optional.empty()
         : Optional.of(notRun + "the user did not agree to send its result.");

@@ -84,6 +84,19 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
    */
   abstract boolean keepsLocksAfterError();
 
+  /** Begins a transaction that may write. Unless it is committed, {@link #restore} undoes it. */
+  WriteTransaction beginWrite(Schema schema) throws SQLException {
+    throw new SqlveilException(
+        "write_not_allowed", "This kind of database cannot be changed.", "Tell the user.");
+  }
+
+  /** Gives each {@code ?} its value. */
+  void bind(PreparedStatement statement, List<@Nullable Object> values) throws SQLException {
+    for (int i = 0; i < values.size(); i++) {
+      statement.setObject(i + 1, values.get(i));
+    }
+  }
+
   /** Rolls back and undoes every setting. Called once, however far the session got. */
   abstract void restore() throws SQLException;
 

@@ -41,6 +41,7 @@ final class SqliteSession extends Session {
   private final Map<Integer, Object> borrowedLimits = new HashMap<>();
   private boolean wasWritable;
   private boolean inSavepoint;
+  private boolean writing;
 
   SqliteSession(Connection connection, Deadline deadline) throws SQLException {
     super(connection, deadline);
@@ -54,12 +55,16 @@ final class SqliteSession extends Session {
       wasWritable = true;
       execute("PRAGMA query_only = on");
     }
+    setLimits();
+    execute("SAVEPOINT sqlveil");
+    inSavepoint = true;
+  }
+
+  private void setLimits() throws SQLException {
     if (database != null) {
       borrowedLimits.put(LIMIT_LENGTH, database.get("limit", LIMIT_LENGTH, MAX_BUFFERED_BYTES));
       borrowedLimits.put(LIMIT_ATTACHED, database.get("limit", LIMIT_ATTACHED, 0));
     }
-    execute("SAVEPOINT sqlveil");
-    inSavepoint = true;
   }
 
   @Override
@@ -68,6 +73,10 @@ final class SqliteSession extends Session {
       if (inSavepoint) {
         execute("ROLLBACK TO sqlveil");
         execute("RELEASE sqlveil");
+      } else if (writing) {
+        // The savepoint opens a transaction if a commit or an error has ended ours.
+        execute("SAVEPOINT sqlveil");
+        execute("ROLLBACK");
       }
     } finally {
       // The driver cannot abort a connection, so it returns to its pool in any case.
@@ -92,16 +101,33 @@ final class SqliteSession extends Session {
     begin();
     QueryResult result;
     try (PreparedStatement statement = prepare(query.sql())) {
-      for (int i = 0; i < query.parameters().size(); i++) {
-        Object value = query.parameters().get(i);
-        // The driver would bind a decimal as text, which is greater than every number.
-        statement.setObject(i + 1, value instanceof BigDecimal real ? real.doubleValue() : value);
-      }
+      bind(statement, query.parameters());
       try (ResultSet rows = statement.executeQuery()) {
         result = reader.read(rows).finish();
       }
     }
     return query.fingerprint().holds(connection) ? Optional.of(result) : Optional.empty();
+  }
+
+  @Override
+  void bind(PreparedStatement statement, List<@Nullable Object> values) throws SQLException {
+    for (int i = 0; i < values.size(); i++) {
+      Object value = values.get(i);
+      // The driver would bind a decimal as text, which is greater than every number.
+      statement.setObject(i + 1, value instanceof BigDecimal real ? real.doubleValue() : value);
+    }
+  }
+
+  @Override
+  WriteTransaction beginWrite(Schema schema) throws SQLException {
+    if (!connection.getAutoCommit()) {
+      throw insideTransaction();
+    }
+    setLimits();
+    // Takes the write lock now: a reader that asks for it later can fail without waiting.
+    execute("BEGIN IMMEDIATE");
+    writing = true;
+    return new SqliteTransaction(this);
   }
 
   /** Unlike {@code Statement.cancel}, this also stops a statement that is being compiled. */

@@ -33,6 +33,7 @@ public final class SqlveilException extends RuntimeException implements Reply {
           "audit_failed",
           "busy",
           "cancelled",
+          "commit_failed",
           "connection_failed",
           "database_error",
           "internal_error",
