@@ -54,8 +54,10 @@ public final class SqlGuard {
   private final @Nullable Access access;
   private final Analyzer analyzer;
 
-  private SqlGuard(
-      Dialect dialect, @Nullable Catalog catalog, Policy policy, @Nullable Access earlier) {
+  /** A sentence for each rule that matches nothing. A guard with any is not handed out. */
+  final List<String> unmatched;
+
+  SqlGuard(Dialect dialect, @Nullable Catalog catalog, Policy policy, @Nullable Access earlier) {
     Rules rules =
         new Rules(
             policy.schemas(),
@@ -74,11 +76,14 @@ public final class SqlGuard {
     this.analyzer =
         new Analyzer(
             engine, access, callables, new UserTypes(engine, extensions, searchPath, callables));
-    List<String> unmatched =
-        access == null ? List.of() : UnmatchedRules.in(rules, access, callables);
+    this.unmatched = access == null ? List.of() : UnmatchedRules.in(rules, access, callables);
+  }
+
+  private SqlGuard withEveryRuleMatched() {
     if (!unmatched.isEmpty()) {
       throw new PolicyException(String.join(" ", unmatched));
     }
+    return this;
   }
 
   private static List<Rules.Rule> rules(List<NamePattern> patterns) {
@@ -122,7 +127,7 @@ public final class SqlGuard {
       throw new IllegalArgumentException(
           "The catalog is of " + catalog.dialect().id() + ", not " + dialect.id() + ".");
     }
-    return new SqlGuard(catalog.dialect(), catalog, policy, null);
+    return new SqlGuard(catalog.dialect(), catalog, policy, null).withEveryRuleMatched();
   }
 
   /** The schemas that a catalog must include for this policy, even if the engine ships them. */
@@ -137,7 +142,7 @@ public final class SqlGuard {
    * @throws PolicyException if a rule no longer matches anything
    */
   public SqlGuard reloaded(Catalog newer) {
-    return new SqlGuard(newer.dialect(), newer, policy, access);
+    return new SqlGuard(newer.dialect(), newer, policy, access).withEveryRuleMatched();
   }
 
   public Dialect dialect() {

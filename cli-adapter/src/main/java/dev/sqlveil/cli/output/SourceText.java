@@ -2,13 +2,18 @@ package dev.sqlveil.cli.output;
 
 import java.util.List;
 
-/** SQL text, in which places can be pointed at. */
+/** SQL text, in which places can be pointed at. Not thread-safe. */
 public final class SourceText {
   private static final int CHARACTERS_BEFORE = 70;
   private static final int CHARACTERS_AFTER = 40;
   private static final String INDENT = "  ";
 
   private final List<String> lines;
+
+  // The last place, so that many places on one long line cost one pass over it.
+  private int lastLine;
+  private int lastColumn;
+  private int lastIndex;
 
   public SourceText(String text) {
     lines = text.lines().toList();
@@ -24,7 +29,13 @@ public final class SourceText {
       return "";
     }
     String text = lines.get(line - 1);
-    int at = move(text, 0, column - 1);
+    int at =
+        line == lastLine && lastIndex < text.length()
+            ? move(text, lastIndex, column - lastColumn)
+            : move(text, 0, column - 1);
+    lastLine = line;
+    lastColumn = column;
+    lastIndex = at;
     int start = move(text, at, -CHARACTERS_BEFORE);
     int end = move(text, at, CHARACTERS_AFTER);
     String before = (start > 0 ? "..." : "") + show(text.substring(start, at));
