@@ -1,0 +1,2 @@
+deny_tables: [payroll]
+mask: [customers.badge]
