@@ -113,6 +113,7 @@
           <!-- Keeps the tests out of the user's own audit log and cache. -->
           <environmentVariables>
             <XDG_STATE_HOME>${project.build.directory}/state</XDG_STATE_HOME>
+            <XDG_CONFIG_HOME>${project.build.directory}/config</XDG_CONFIG_HOME>
             <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
           </environmentVariables>
         </configuration>

@@ -1,12 +1,10 @@
 package dev.sqlveil.cli;
 
-import dev.sqlveil.cli.jdbc.Endpoint;
-import dev.sqlveil.cli.jdbc.UrlException;
 import dev.sqlveil.database.audit.AuditLog;
-import dev.sqlveil.guard.Policy;
 import dev.sqlveil.guard.Setting;
 import dev.sqlveil.redaction.Redactor;
 import dev.sqlveil.schema.NearMatches;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,54 +13,116 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The file that {@code --config} names. Its relative paths start from its own folder. */
 final class ConfigFile {
+  static final String NAME_RULE = "1 to 64 letters, digits, _, . or -";
+
   private static final String NAME = "[\\p{L}\\p{N}_.-]{1,64}";
 
-  private final Path folder;
   private final Map<String, Setting> root;
   private final References references;
+  private final Map<String, Map<String, Setting>> namedSections = new ConcurrentHashMap<>();
 
+  /** The user's default config counts as empty until it is made. */
   ConfigFile(Path file, Terminal terminal) {
-    folder = file.toAbsolutePath().resolveSibling("");
-    references = new References(folder, terminal);
-    root = Setting.read(file).fields("version", "connections", "expose", "logs", "audit", "redact");
+    this(
+        file.equals(new UserFolders(terminal).defaultConfig()) && Files.notExists(file)
+            ? null
+            : Setting.read(file),
+        file,
+        terminal);
+  }
+
+  ConfigFile(@Nullable Setting content, Path file, Terminal terminal) {
+    references = new References(file.toAbsolutePath().resolveSibling(""), terminal);
+    root =
+        content == null
+            ? Map.of()
+            : content.fields("version", "connections", "expose", "logs", "audit", "redact");
     Setting version = root.get("version");
     if (version != null && version.integer() != 1) {
       throw version.error("this release reads only `version: 1`");
     }
   }
 
+  /** Whether a new connection may have this name, which must not read as an option. */
+  static boolean isNewName(String name) {
+    return name.matches(NAME) && !name.startsWith("-");
+  }
+
   /** Checks every connection, but reads the secrets of only those that are exposed. */
   Settings settings(List<String> alsoExposed) {
-    Map<String, Setting> declared = named("connections");
+    return settingsOf(exposed(alsoExposed));
+  }
+
+  /** Reads the secrets of only these connections. */
+  Settings settingsOf(Set<String> exposed) {
+    List<Settings.Connection> connections = new ArrayList<>();
+    for (String name : names()) {
+      Profile profile = profile(name);
+      if (exposed.contains(name)) {
+        connections.add(profile.connection());
+      }
+    }
+    return new Settings(connections, logs(), auditFile(), redactionRules().build());
+  }
+
+  /** Throws at the first mistake in the file. Reads no secret. */
+  void check() {
+    exposed(List.of());
+    settingsOf(Set.of());
+  }
+
+  /** Of all connections, in the file's order. */
+  Set<String> names() {
+    return named("connections").keySet();
+  }
+
+  Set<String> exposed(List<String> alsoExposed) {
+    Set<String> declared = names();
     Set<String> exposed = new LinkedHashSet<>();
     for (Setting item : items(root.get("expose"))) {
-      if (!declared.containsKey(item.text())) {
-        throw item.error("expose: " + unknownConnection(item.text(), declared.keySet()));
+      if (!declared.contains(item.text())) {
+        throw item.error("expose: " + unknownConnection(item.text(), declared));
       }
       exposed.add(item.text());
     }
     for (String name : alsoExposed) {
-      if (!declared.containsKey(name)) {
-        throw new CommandException("--expose: " + unknownConnection(name, declared.keySet()));
+      if (!declared.contains(name)) {
+        throw new CommandException("--expose: " + unknownConnection(name, declared));
       }
       exposed.add(name);
     }
-    List<Settings.Connection> connections = new ArrayList<>();
-    declared.forEach(
-        (name, setting) -> {
-          Profile profile = profile(name, setting);
-          if (exposed.contains(name)) {
-            connections.add(new Settings.Connection(name, resolve(profile), profile.policy()));
-          }
-        });
+    return exposed;
+  }
+
+  Profile profile(String name) {
+    return new Profile(name, declaration(name), references);
+  }
+
+  /** The file that holds a connection's password, even if the rest of its entry is wrong. */
+  Optional<Path> passwordFile(String name) {
+    return Optional.ofNullable(declaration(name).entries().get("password"))
+        .filter(Setting::isText)
+        .flatMap(references::file);
+  }
+
+  private Setting declaration(String name) {
+    Setting declaration = named("connections").get(name);
+    if (declaration == null) {
+      throw new CommandException(unknownConnection(name, names()));
+    }
+    return declaration;
+  }
+
+  private Map<String, Path> logs() {
     Map<String, Path> logs = new LinkedHashMap<>();
     named("logs").forEach((name, path) -> logs.put(name, references.path(path.text())));
-    return new Settings(connections, logs, auditFile(), redactionRules().build());
+    return logs;
   }
 
   /** Empty if the audit is turned off. */
@@ -85,59 +145,22 @@ final class ConfigFile {
     return builder;
   }
 
-  private record Profile(Setting url, @Nullable Setting password, Policy policy) {}
-
-  private Profile profile(String name, Setting connection) {
-    Map<String, Setting> fields = connection.fields("url", "password", "policy");
-    Setting url = fields.get("url");
-    Setting password = fields.get("password");
-    if (url == null) {
-      throw connection.error("the connection `" + name + "` needs a `url`");
-    }
-    if (password != null && !References.isReference(password)) {
-      throw password.error("password must be a reference; " + References.ADVICE);
-    }
-    if (!References.isReference(url) && !parse(url, url.text(), null).secrets().isEmpty()) {
-      throw url.error("url holds a password; take it out of the URL and " + References.ADVICE);
-    }
-    return new Profile(url, password, policy(fields.get("policy")));
-  }
-
-  private Policy policy(@Nullable Setting policy) {
-    if (policy == null) {
-      return Policy.defaults();
-    }
-    return policy.isText() ? Policy.read(references.path(policy.text())) : Policy.from(policy);
-  }
-
-  private Endpoint resolve(Profile profile) {
-    Setting password = profile.password();
-    return parse(
-        profile.url(),
-        references.resolve(profile.url()),
-        password == null ? null : references.resolve(password));
-  }
-
-  private Endpoint parse(Setting origin, String url, @Nullable String password) {
-    try {
-      return Endpoint.parse(url, password, folder);
-    } catch (UrlException malformed) {
-      throw origin.error("url: " + malformed.getMessage());
-    }
-  }
-
   private Map<String, Setting> section(String key, String... fields) {
     Setting section = root.get(key);
     return section == null ? Map.of() : section.fields(fields);
   }
 
   private Map<String, Setting> named(String key) {
+    return namedSections.computeIfAbsent(key, this::readNamed);
+  }
+
+  private Map<String, Setting> readNamed(String key) {
     Setting section = root.get(key);
     Map<String, Setting> entries = section == null ? Map.of() : section.entries();
     entries.forEach(
         (name, entry) -> {
           if (!name.matches(NAME)) {
-            throw entry.error("a name under `" + key + "` is 1 to 64 letters, digits, _, . or -");
+            throw entry.error("a name under `" + key + "` is " + NAME_RULE);
           }
         });
     return entries;

@@ -3,6 +3,7 @@ package dev.sqlveil.cli;
 import dev.sqlveil.cli.jdbc.Endpoint;
 import dev.sqlveil.guard.Policy;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +27,21 @@ final class DatabaseOptions {
   @Nullable String url;
 
   @Option(
+      names = "--password-file",
+      paramLabel = "FILE",
+      description = "Holds the password for the URL.")
+  @Nullable Path passwordFile;
+
+  @Option(
       names = "--policy",
       paramLabel = "FILE",
       description = "What is denied and masked. Default: masks chosen by column name.")
   @Nullable Path policy;
 
-  @Option(names = "--config", paramLabel = "FILE", description = "A file of named connections.")
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "A file of named connections. Default: the one that `connections add` writes.")
   @Nullable Path config;
 
   @Option(
@@ -46,27 +56,52 @@ final class DatabaseOptions {
 
   /** Whether an option, rather than the environment, names a database. */
   boolean namesDatabase() {
-    return demo || url != null || config != null;
+    return demo || url != null || config != null || !expose.isEmpty();
   }
 
   Policy policy() {
     return policy == null ? Policy.defaults() : Policy.read(policy);
   }
 
-  Settings settings(Terminal terminal) throws IOException {
+  /** The config in use: the one named, or the user's own where nothing else names a database. */
+  @Nullable Path configFile(Terminal terminal) {
+    if (config != null || demo || url != null) {
+      return config;
+    }
+    Path own = new UserFolders(terminal).defaultConfig();
+    return !expose.isEmpty() || (address(terminal).isEmpty() && Files.exists(own)) ? own : null;
+  }
+
+  /** Empty if neither the option nor the environment gives a URL. */
+  String address(Terminal terminal) {
+    return Objects.requireNonNullElse(url, terminal.variable(URL_VARIABLE));
+  }
+
+  void requireConsistent(@Nullable Path file) {
     if (Stream.of(demo, url != null, config != null).filter(given -> given).count() > 1) {
       throw new CommandException("give only one of --demo, --url and --config");
     }
-    if (config != null && policy != null) {
-      throw new CommandException("with --config, set `policy` on each connection in the file");
+    if (file != null && policy != null) {
+      throw new CommandException("with a config, set `policy` on each connection in " + file);
     }
-    if (config == null && !expose.isEmpty()) {
+    if (file == null && !expose.isEmpty()) {
       throw new CommandException("--expose names a connection of a --config file");
     }
-    Settings settings =
-        config == null
+    if (passwordFile != null && (demo || file != null)) {
+      throw new CommandException("--password-file goes with --url or " + URL_VARIABLE);
+    }
+  }
+
+  Settings settings(Terminal terminal) throws IOException {
+    Path file = configFile(terminal);
+    requireConsistent(file);
+    return audited(
+        file == null
             ? Settings.of(connection(terminal))
-            : new ConfigFile(config, terminal).settings(expose);
+            : new ConfigFile(file, terminal).settings(expose));
+  }
+
+  Settings audited(Settings settings) {
     return audit == null ? settings : settings.auditedIn(audit);
   }
 
@@ -75,16 +110,26 @@ final class DatabaseOptions {
       Policy rules = policy == null ? Policy.builder().denyTables("payroll").build() : policy();
       return new Settings.Connection("demo", Endpoint.demo(), rules);
     }
-    String address = Objects.requireNonNullElse(url, terminal.variable(URL_VARIABLE));
+    String address = address(terminal);
     if (address.isEmpty()) {
       throw new CommandException(
           "name a database with --url URL, --config FILE or " + URL_VARIABLE + ", or try --demo");
     }
-    return connection(address, policy());
+    try {
+      return connection(
+          address, passwordFile == null ? null : PasswordFiles.read(passwordFile), policy());
+    } catch (IOException unreadable) {
+      throw CommandException.of("--password-file", unreadable);
+    }
   }
 
   static Settings.Connection connection(String url, Policy policy) {
-    Endpoint endpoint = Endpoint.parse(url, null, Path.of(""));
+    return connection(url, null, policy);
+  }
+
+  private static Settings.Connection connection(
+      String url, @Nullable String password, Policy policy) {
+    Endpoint endpoint = Endpoint.parse(url, password, Path.of(""));
     endpoint.requireReachable();
     return new Settings.Connection("default", endpoint, policy);
   }

@@ -102,10 +102,13 @@ final class HistoryCommand implements Action {
     if (audit != null) {
       return audit;
     }
-    if (config == null) {
+    var options = new DatabaseOptions();
+    options.config = config;
+    Path inUse = options.configFile(terminal);
+    if (inUse == null) {
       return AuditLog.defaultFile();
     }
-    return new ConfigFile(config, terminal)
+    return new ConfigFile(inUse, terminal)
         .auditFile()
         .orElseThrow(() -> new CommandException("this config turns the audit off"));
   }

@@ -100,8 +100,13 @@ public final class Main {
     commands.put("schema", SchemaCommand::new);
     commands.put("redact", RedactCommand::new);
     commands.put("history", HistoryCommand::new);
+    commands.put("connections", ConnectionsCommand::new);
+    commands.put("init", InitCommand::new);
+    commands.put("completion", CompletionCommand::new);
     // Reading a command's annotations takes time, so only the one asked for is read.
-    if (arguments.length > 0 && commands.containsKey(arguments[0])) {
+    if (arguments.length > 0
+        && commands.containsKey(arguments[0])
+        && !arguments[0].equals("completion")) {
       commands.keySet().retainAll(List.of(arguments[0]));
     }
     CommandLine parser = new CommandLine(new Main());

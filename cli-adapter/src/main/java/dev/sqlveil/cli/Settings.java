@@ -35,6 +35,11 @@ record Settings(
         List.of(connection), Map.of(), Optional.of(AuditLog.defaultFile()), Redactor.defaults());
   }
 
+  /** The same settings for other connections. */
+  Settings with(List<Connection> others) {
+    return new Settings(others, logs, auditFile, redactor);
+  }
+
   Settings auditedIn(Path file) {
     return new Settings(connections, logs, Optional.of(file), redactor);
   }

@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -37,9 +39,16 @@ record Run(int status, String out, String err) {
                 new ByteArrayInputStream(input),
                 out,
                 new PrintStream(err, true, UTF_8),
-                environment),
+                isolated(environment)),
             Arrays.stream(arguments).map(Object::toString).toArray(String[]::new));
     return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** Keeps the developer's own config out of the tests. */
+  private static Map<String, String> isolated(Map<String, String> environment) {
+    Map<String, String> all = new HashMap<>(environment);
+    all.putIfAbsent("HOME", Path.of("target", "home").toAbsolutePath().toString());
+    return all;
   }
 
   static JsonNode parse(String json) {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLException;
+import javax.security.auth.login.CredentialException;
 
 /** Says why there is no connection in our own words: a driver's name the host and the user. */
 final class ConnectionErrors {
@@ -22,6 +23,10 @@ final class ConnectionErrors {
   /** The first that any cause shows is the one to tell. */
   private static final List<Reason> REASONS =
       List.of(
+          new Reason(
+              e -> e instanceof CredentialException,
+              "The password for the database could not be obtained.",
+              "The owner should check the command or file that gives it; the log has the cause."),
           new Reason(
               e -> state(e).equals("3D000") || hasCode(e, 1044, 1049),
               "The database does not exist, or this login may not use it.",

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.security.auth.login.CredentialException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,8 @@ public abstract sealed class Endpoint permits PostgresEndpoint, MysqlEndpoint, S
   // The part after `+` names a Python or Ruby driver, as in postgresql+psycopg://.
   private static final Pattern SCHEME =
       Pattern.compile("(jdbc:)?([a-z0-9]+)(?:\\+\\w+)?:", Pattern.CASE_INSENSITIVE);
+
+  private @Nullable PasswordSource renewal;
 
   Endpoint() {}
 
@@ -73,6 +76,26 @@ public abstract sealed class Endpoint permits PostgresEndpoint, MysqlEndpoint, S
     return new UrlException(
         "a database URL starts with postgresql://, mysql://, mariadb:// or sqlite:,"
             + " with or without jdbc: before it");
+  }
+
+  /** Has each new connection ask for the password. To be called before a pool is made. */
+  public Endpoint renewing(PasswordSource source) {
+    renewal = source;
+    return this;
+  }
+
+  /** The {@link #options}, with the password of this moment. */
+  final Properties currentOptions() throws SQLException {
+    Properties current = new Properties();
+    current.putAll(options());
+    if (renewal != null) {
+      try {
+        current.setProperty("password", renewal.password());
+      } catch (CredentialException unavailable) {
+        throw new SQLException("No password could be obtained", unavailable);
+      }
+    }
+    return current;
   }
 
   /** The engine that the URL names. */

@@ -45,7 +45,7 @@ final class EndpointDataSource implements DataSource {
   private Connection connect() throws SQLException {
     Properties settings = new Properties();
     settings.putAll(defaults);
-    settings.putAll(endpoint.options());
+    settings.putAll(endpoint.currentOptions());
     return endpoint.connect(settings);
   }
 
