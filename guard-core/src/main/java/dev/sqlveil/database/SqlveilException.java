@@ -35,6 +35,7 @@ public final class SqlveilException extends RuntimeException implements Reply {
           "cancelled",
           "commit_failed",
           "connection_failed",
+          "consent_required",
           "database_error",
           "internal_error",
           "log_unavailable",

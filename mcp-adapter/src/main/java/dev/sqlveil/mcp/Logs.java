@@ -7,7 +7,9 @@ import dev.sqlveil.redaction.LogQuery;
 import dev.sqlveil.redaction.LogReader;
 import dev.sqlveil.redaction.LogTail;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** The logs that a server exposes, by name. No path goes in or comes out. */
@@ -16,6 +18,12 @@ record Logs(Map<String, LogReader> readers) {
 
   Logs {
     readers = Map.copyOf(readers);
+  }
+
+  Logs only(Set<String> names) {
+    Map<String, LogReader> kept = new HashMap<>(readers);
+    kept.keySet().retainAll(names);
+    return new Logs(kept);
   }
 
   String names() {

@@ -2,10 +2,12 @@ package dev.sqlveil.mcp;
 
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.sqlveil.database.Call;
-import dev.sqlveil.database.Cancellation;
+import dev.sqlveil.database.Consent;
+import dev.sqlveil.database.SqlveilException;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator.ValidationResponse;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.McpSchema.CallToolOutcome;
+import io.modelcontextprotocol.modern.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.modern.McpSchema.CallToolResult;
 import io.modelcontextprotocol.modern.server.McpFeature;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
@@ -14,36 +16,28 @@ import io.modelcontextprotocol.modern.server.feature.McpSyncTool;
 import io.modelcontextprotocol.modern.server.feature.McpSyncToolRepository;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsPage;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Presents a {@link Toolbox} to the SDK's server. */
 final class SdkTools implements McpSyncToolRepository {
-  /** The key under which a transport may put a request's {@link Cancellation} in its context. */
-  static final String CANCELLATION = Cancellation.class.getName();
-
-  private static final McpSchema.ToolAnnotations READ_ONLY =
-      new McpSchema.ToolAnnotations(
-          null,
-          /* readOnlyHint= */ true,
-          /* destructiveHint= */ false,
-          /* idempotentHint= */ true,
-          /* openWorldHint= */ false);
-
   private final Toolbox toolbox;
-  private final Map<String, McpSyncTool> tools = new LinkedHashMap<>();
+  private final Call user;
+  private final @Nullable Admission admission;
+  private final Tickets tickets = new Tickets();
 
-  private SdkTools(Toolbox toolbox) {
+  /** {@code admission} is null where the transport bounds the calls itself. */
+  SdkTools(Toolbox toolbox, Call user, @Nullable Admission admission) {
     this.toolbox = toolbox;
-    toolbox.tools().forEach(tool -> tools.put(tool.name(), adapt(tool)));
+    this.user = user;
+    this.admission = admission;
   }
 
-  static McpFeature feature(Toolbox toolbox) {
+  McpFeature feature() {
     // The toolbox checks the arguments. The SDK's refusal would have no envelope and no audit.
     return ToolsFeature.ofSync(
-        new SdkTools(toolbox),
+        this,
         Json.SDK,
         (schema, value) -> ValidationResponse.asValid(null),
         0,
@@ -52,26 +46,58 @@ final class SdkTools implements McpSyncToolRepository {
 
   @Override
   public ToolsPage list(McpRequestContext context, @Nullable String cursor) {
-    return ToolsPage.of(tools.values().stream().map(McpSyncTool::definition).toList());
+    return ToolsPage.of(toolbox.refreshed().stream().map(SdkTools::definition).toList());
   }
 
   @Override
   public @Nullable McpSyncTool find(McpRequestContext context, String name) {
-    McpSyncTool tool = tools.get(name);
+    Tool tool = toolbox.find(name);
     if (tool == null) {
       toolbox.recordUnknownTool(caller(context));
+      return null;
     }
-    return tool;
+    return McpSyncTool.of(
+        definition(tool), (same, request) -> McpSyncResponse.result(call(tool, same, request)));
   }
 
-  private McpSyncTool adapt(Tool tool) {
-    return McpSyncTool.of(
-        new McpSchema.Tool(
-            tool.name(), null, tool.description(), tool.inputSchema(), null, READ_ONLY, null, null),
-        (context, request) -> {
-          Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
-          return McpSyncResponse.result(outcome(toolbox.call(tool, arguments, caller(context))));
-        });
+  private static McpSchema.Tool definition(Tool tool) {
+    var annotations =
+        new McpSchema.ToolAnnotations(
+            null,
+            /* readOnlyHint= */ tool.readOnly(),
+            /* destructiveHint= */ !tool.readOnly(),
+            /* idempotentHint= */ null,
+            /* openWorldHint= */ false);
+    return new McpSchema.Tool(
+        tool.name(), null, tool.description(), tool.inputSchema(), null, annotations, null, null);
+  }
+
+  private CallToolOutcome call(Tool tool, McpRequestContext context, CallToolRequest request) {
+    if (!context.clientCapabilities().supportsElicitationForm()) {
+      return outcome(
+          run(tool, context, request, Exchange.of(context.transportContext()).consent()));
+    }
+    var repeated = new RepeatedCall(tickets, request);
+    ToolResult result = run(tool, context, request, repeated);
+    return repeated.question().map(CallToolOutcome.class::cast).orElseGet(() -> outcome(result));
+  }
+
+  private ToolResult run(
+      Tool tool, McpRequestContext context, CallToolRequest request, @Nullable Consent consent) {
+    Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
+    Call call = caller(context);
+    if (admission == null) {
+      return toolbox.call(tool, arguments, consent == null ? call : call.consent(consent));
+    }
+    try (Admission.Turn turn =
+        admission.enter(
+            toolbox.databaseOf(tool, arguments),
+            Exchange.of(context.transportContext()).cancellation())) {
+      return toolbox.call(
+          tool, arguments, consent == null ? call : call.consent(turn.yieldingTo(consent)));
+    } catch (SqlveilException busy) {
+      return toolbox.refuse(tool, arguments, call, busy);
+    }
   }
 
   private static CallToolOutcome outcome(ToolResult result) {
@@ -83,14 +109,8 @@ final class SdkTools implements McpSyncToolRepository {
         .build();
   }
 
-  private static Call caller(McpRequestContext context) {
-    Call call = Call.of("mcp");
-    if (context.clientInfo() != null) {
-      call = call.client(context.clientInfo().name());
-    }
-    if (context.transportContext().get(CANCELLATION) instanceof Cancellation cancellation) {
-      call = call.cancellation(cancellation);
-    }
-    return call;
+  private Call caller(McpRequestContext context) {
+    Call call = user.cancellation(Exchange.of(context.transportContext()).cancellation());
+    return context.clientInfo() == null ? call : call.client(context.clientInfo().name());
   }
 }

@@ -3,19 +3,14 @@ package dev.sqlveil.mcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sqlveil.database.Cancellation;
-import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
-import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.McpStdio;
-import io.modelcontextprotocol.modern.server.McpHeaders;
-import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -29,8 +24,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 
 /**
@@ -46,9 +39,7 @@ final class StdioTransport {
   private static final int BYTES_PER_QUEUE_ENTRY = 1024;
   private static final int STOP_WAIT_SECONDS = 2;
 
-  private static final Logger LOG = LoggerFactory.getLogger(StdioTransport.class);
-
-  private final McpRequestManager server;
+  private final HandshakeSession session;
   private final LineSplitter lines;
   private final OutputStream out;
   private final ExecutorService toolCalls = threads(ToolServer.CONCURRENT_CALLS, "sqlveil-call");
@@ -58,8 +49,8 @@ final class StdioTransport {
   private final Map<Object, Cancellation> pending = new ConcurrentHashMap<>();
   private volatile boolean clientGone;
 
-  StdioTransport(McpRequestManager server, InputStream in, OutputStream out) {
-    this.server = server;
+  StdioTransport(HandshakeSession session, InputStream in, OutputStream out) {
+    this.session = session;
     this.lines = new LineSplitter(in);
     this.out = out;
   }
@@ -76,6 +67,7 @@ final class StdioTransport {
         }
       }
     } finally {
+      session.questions.close();
       queueSpace.acquireUninterruptibly(MAX_QUEUED_BYTES);
       queueSpace.release(MAX_QUEUED_BYTES);
       toolCalls.shutdown();
@@ -115,14 +107,10 @@ final class StdioTransport {
     }
     if (message instanceof JSONRPCRequest request) {
       dispatch(request, line.length());
-    } else if (message instanceof JSONRPCNotification notification
-        && notification.method().equals("notifications/cancelled")
-        && notification.params() instanceof Map<?, ?> params
-        && params.get("requestId") != null) {
-      Cancellation cancellation = pending.remove(McpStdio.idKey(params.get("requestId")));
-      if (cancellation != null) {
-        cancellation.cancel();
-      }
+    } else if (message instanceof JSONRPCResponse answer) {
+      session.questions.answer(answer);
+    } else {
+      Messages.cancelled(message).map(pending::remove).ifPresent(Cancellation::cancel);
     }
   }
 
@@ -133,45 +121,27 @@ final class StdioTransport {
       reject(request.id(), ErrorCodes.INVALID_REQUEST, "A request with this id is still running");
       return;
     }
-    Map<String, Object> context =
-        Map.of(
-            McpHeaders.TRANSPORT_CONTEXT_KEY,
-            McpHeaders.NOT_MIRRORED,
-            SdkTools.CANCELLATION,
-            cancellation);
     // Assembled here, so that a handshake takes effect in order; the work starts in block().
     Mono<McpTransportResponse> work =
-        server.handleBlocking(McpTransportContext.create(context), request);
+        session.handle(new Exchange(cancellation, this::send), request);
     enqueue(
         request.method().equals("tools/call") ? toolCalls : protocolCalls,
         size,
         () -> {
-          JSONRPCResponse response = await(work, request.id());
+          JSONRPCResponse response = Messages.await(work, request.id());
           // A cancelled request is no longer pending, and gets no reply.
           if (pending.remove(key, cancellation)) {
             send(response);
           }
+          if (session.toolsChanged()) {
+            send(Messages.TOOLS_CHANGED);
+          }
         });
-  }
-
-  private static JSONRPCResponse await(Mono<McpTransportResponse> work, Object id) {
-    try {
-      McpTransportResponse response = work.block();
-      if (response instanceof McpTransportResponse.Result result) {
-        return result.response();
-      }
-      if (response instanceof McpTransportResponse.Error error) {
-        return error.response();
-      }
-    } catch (RuntimeException | Error failure) {
-      LOG.error("A request failed", failure);
-    }
-    return error(id, ErrorCodes.INTERNAL_ERROR, "Internal error");
   }
 
   private void reject(@Nullable Object id, int code, String message) {
     int size = id instanceof String text ? Math.min(text.length(), MAX_LINE_BYTES) : 0;
-    enqueue(protocolCalls, size, () -> send(error(id, code, message)));
+    enqueue(protocolCalls, size, () -> send(Messages.error(id, code, message)));
   }
 
   private void enqueue(ExecutorService executor, int size, Runnable task) {
@@ -187,9 +157,9 @@ final class StdioTransport {
         });
   }
 
-  private void send(JSONRPCResponse response) {
+  private void send(JSONRPCMessage message) {
     try {
-      byte[] line = encode(response);
+      byte[] line = Messages.line(message);
       synchronized (this) {
         out.write(line);
         out.flush();
@@ -198,23 +168,6 @@ final class StdioTransport {
       clientGone = true;
       cancelAll();
     }
-  }
-
-  /** Tool results are bounded already; this also bounds errors that quote a huge name or id. */
-  private static byte[] encode(JSONRPCResponse response) throws JsonProcessingException {
-    byte[] line = line(response);
-    String tooLarge = "The reply would pass 1 MiB";
-    if (line.length > ToolServer.MAX_MESSAGE_BYTES) {
-      line = line(error(response.id(), ErrorCodes.INVALID_REQUEST, tooLarge));
-    }
-    if (line.length > ToolServer.MAX_MESSAGE_BYTES) {
-      line = line(error(null, ErrorCodes.INVALID_REQUEST, tooLarge));
-    }
-    return line;
-  }
-
-  private static byte[] line(JSONRPCResponse response) throws JsonProcessingException {
-    return (Json.MAPPER.writeValueAsString(response) + "\n").getBytes(UTF_8);
   }
 
   /** Some clients write the id last, so it is looked for while the rest of the line streams by. */
@@ -236,10 +189,6 @@ final class StdioTransport {
     } catch (IOException notJson) {
       return null;
     }
-  }
-
-  private static JSONRPCResponse error(@Nullable Object id, int code, String message) {
-    return JSONRPCResponse.error(id, new JSONRPCResponse.JSONRPCError(code, message));
   }
 
   private static ExecutorService threads(int count, String name) {

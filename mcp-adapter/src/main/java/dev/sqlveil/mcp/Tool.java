@@ -2,6 +2,7 @@ package dev.sqlveil.mcp;
 
 import dev.sqlveil.database.Call;
 import dev.sqlveil.database.Reply;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +19,18 @@ record Tool(
     String description,
     List<Parameter<?>> parameters,
     List<Parameter<?>> unlisted,
+    boolean readOnly,
     Function<Arguments, Work> planner) {
 
   /** Answers a call, and leaves exactly one audit record of it. */
   interface Work {
     Reply run(Call call);
+  }
+
+  List<Parameter<?>> accepted() {
+    List<Parameter<?>> accepted = new ArrayList<>(parameters);
+    accepted.addAll(unlisted);
+    return accepted;
   }
 
   Map<String, Object> inputSchema() {

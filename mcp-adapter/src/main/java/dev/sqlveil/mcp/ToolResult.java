@@ -1,19 +1,32 @@
 package dev.sqlveil.mcp;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.sqlveil.database.Reply;
 import dev.sqlveil.database.SqlveilException;
 import dev.sqlveil.redaction.Envelope;
+import java.io.UncheckedIOException;
+import java.util.Map;
 
 /**
  * What a tool call sends back.
  *
- * @param text the same JSON inside the envelope
+ * @param json the result or the error, for a program to read
+ * @param text the same JSON inside the envelope, for a model to read
  */
-record ToolResult(String json, String text, boolean isError) {
+public record ToolResult(String json, String text, boolean isError) {
   /** Leaves room for the JSON-RPC frame. */
   private static final int MAX_BYTES = ToolServer.MAX_MESSAGE_BYTES - 4096;
 
   private static final int MAX_BYTES_PER_CHAR = 3;
+
+  /** The JSON as maps and lists, for MCP's field of this name. */
+  public Map<String, Object> structuredContent() {
+    try {
+      return Json.MAPPER.readerForMapOf(Object.class).readValue(json);
+    } catch (JsonProcessingException notAnObject) {
+      throw new UncheckedIOException(notAnObject);
+    }
+  }
 
   static ToolResult of(Reply reply) {
     String json = reply.json();

@@ -1,23 +1,21 @@
 package dev.sqlveil.mcp;
 
+import dev.sqlveil.database.Call;
 import dev.sqlveil.database.GuardedDatabase;
+import dev.sqlveil.database.WritableDatabase;
 import dev.sqlveil.database.audit.AuditListener;
 import dev.sqlveil.redaction.LogReader;
 import dev.sqlveil.schema.Dialect;
-import io.modelcontextprotocol.modern.McpSchema.Implementation;
-import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
-import io.modelcontextprotocol.modern.server.McpServer;
-import io.modelcontextprotocol.modern.server.RequestStateCodec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An MCP server over guarded databases, for clients with and without a handshake.
@@ -37,35 +35,30 @@ public final class ToolServer implements AutoCloseable {
 
   static final int MAX_MESSAGE_BYTES = 1 << 20;
 
-  private static final SecureRandom RANDOM = new SecureRandom();
+  final Toolbox toolbox;
+  final String version;
 
-  private final Implementation info;
-  private final McpServer server;
   private final Set<StdioTransport> transports = ConcurrentHashMap.newKeySet();
 
   private ToolServer(Builder builder) {
-    Tools tools =
-        new Tools(new Databases(builder.databases), new Logs(builder.logs), builder.audit);
-    info = new Implementation("sqlveil", null, builder.version, null, null, null);
-    server =
-        McpServer.builder()
-            .serverInfo(info)
-            .instructions(Tools.INSTRUCTIONS)
-            .jsonMapper(Json.SDK)
-            .requestStateCodec(stateCodec())
-            .feature(SdkTools.feature(new Toolbox(tools.all(), builder.audit)))
-            .build();
+    var databases = new Databases(builder.databases, builder.writable, builder.setup);
+    toolbox = new Toolbox(databases, new Logs(builder.logs), builder.audit);
+    version = builder.version;
   }
 
-  /** The SDK would make such a key by itself, but with a warning at every start. */
-  private static RequestStateCodec stateCodec() {
-    byte[] key = new byte[32];
-    RANDOM.nextBytes(key);
-    return HmacRequestStateCodec.builder().key(key).jsonMapper(Json.SDK).build();
-  }
-
+  /** Starts with nothing exposed. */
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** The tools as they are now, to be added to a server of your own. */
+  public List<ToolDefinition> tools() {
+    return toolbox.refreshed().stream().map(tool -> new ToolDefinition(toolbox, tool)).toList();
+  }
+
+  /** What to tell the model about the tools, as MCP's {@code instructions}. */
+  public String instructions() {
+    return toolbox.instructions();
   }
 
   /**
@@ -73,7 +66,9 @@ public final class ToolServer implements AutoCloseable {
    * request has its reply. Closes neither stream.
    */
   public void serve(InputStream in, OutputStream out) throws IOException {
-    var session = new HandshakeSession(server, info, Tools.INSTRUCTIONS);
+    var tools = new SdkTools(toolbox, Call.of("mcp"), null);
+    var session =
+        new HandshakeSession(new Protocol(toolbox, tools, version, Protocol.randomKey()), null);
     var transport = new StdioTransport(session, in, out);
     transports.add(transport);
     try {
@@ -91,8 +86,10 @@ public final class ToolServer implements AutoCloseable {
 
   /** Collects what the server exposes. Not thread-safe. */
   public static final class Builder {
-    private final List<Databases.Entry> databases = new ArrayList<>();
+    private final List<NamedDatabase> databases = new ArrayList<>();
     private final Map<String, LogReader> logs = new HashMap<>();
+    private final Map<String, WritableDatabase> writable = new HashMap<>();
+    private @Nullable DatabaseSetup setup;
     private AuditListener audit = record -> {};
     private String version = "unknown";
 
@@ -107,7 +104,26 @@ public final class ToolServer implements AutoCloseable {
       if (databases.stream().anyMatch(entry -> entry.name().equals(name))) {
         throw new IllegalArgumentException("Two databases are named " + name);
       }
-      databases.add(new Databases.Entry(name, dialect, database));
+      databases.add(new NamedDatabase(name, dialect, database));
+      return this;
+    }
+
+    /**
+     * Lets {@code execute} change a database. With none, that tool is not offered.
+     *
+     * @throws IllegalArgumentException if no database of this name was exposed before
+     */
+    public Builder allowWrites(String name, WritableDatabase database) {
+      if (databases.stream().noneMatch(entry -> entry.name().equals(name))) {
+        throw new IllegalArgumentException("No database is named " + name);
+      }
+      writable.put(name, database);
+      return this;
+    }
+
+    /** Offers {@code add_database}, and serves what the user then adds. Default: neither. */
+    public Builder setup(DatabaseSetup additions) {
+      setup = additions;
       return this;
     }
 
@@ -132,6 +148,7 @@ public final class ToolServer implements AutoCloseable {
       return this;
     }
 
+    /** Touches no database. */
     public ToolServer build() {
       return new ToolServer(this);
     }

@@ -5,30 +5,98 @@ import dev.sqlveil.database.Reply;
 import dev.sqlveil.database.SqlveilException;
 import dev.sqlveil.database.audit.AuditListener;
 import dev.sqlveil.guard.PolicyException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs tools so that every call, good or bad, gets one audit record and one enveloped result. */
-record Toolbox(List<Tool> tools, AuditListener audit) {
+final class Toolbox {
   private static final Logger LOG = LoggerFactory.getLogger(Toolbox.class);
 
+  private final Databases databases;
+  private final Logs logs;
+  private final AuditListener audit;
+  private volatile Listing listing;
+
+  /** The tools' wording and arguments depend on the databases. */
+  private record Listing(List<NamedDatabase> databases, List<Tool> tools) {}
+
+  Toolbox(Databases databases, Logs logs, AuditListener audit) {
+    this.databases = databases;
+    this.logs = logs;
+    this.audit = audit;
+    listing = new Listing(databases.entries(), new Tools(databases, logs, audit).all());
+  }
+
+  /** The tools of a client that may use only these databases and logs. */
+  Toolbox only(Set<String> databaseNames, Set<String> logNames) {
+    return new Toolbox(databases.only(databaseNames), logs.only(logNames), audit);
+  }
+
+  String instructions() {
+    return Tools.instructions(databases.anyWritable());
+  }
+
+  List<Tool> tools() {
+    List<NamedDatabase> entries = databases.entries();
+    Listing known = listing;
+    if (known.databases().size() != entries.size()) {
+      known = new Listing(entries, new Tools(databases, logs, audit).all());
+      listing = known;
+    }
+    return known.tools();
+  }
+
+  /** The tools, after a look for databases that the user has added. */
+  List<Tool> refreshed() {
+    databases.refresh();
+    return tools();
+  }
+
+  @Nullable Tool find(String name) {
+    for (Tool tool : tools()) {
+      if (tool.name().equals(name)) {
+        return tool;
+      }
+    }
+    return null;
+  }
+
+  /** The name of the database that a call would use; empty if it reaches none. */
+  String databaseOf(Tool tool, Map<String, Object> arguments) {
+    String key = Tools.CONNECTION.name();
+    if (tool.accepted().stream().noneMatch(parameter -> parameter.name().equals(key))) {
+      return "";
+    }
+    Optional<String> name = Optional.ofNullable(arguments.get(key)).map(Object::toString);
+    return databases.find(name).map(NamedDatabase::name).orElse("");
+  }
+
   ToolResult call(Tool tool, Map<String, Object> arguments, Call caller) {
-    List<Parameter<?>> accepted = new ArrayList<>(tool.parameters());
-    accepted.addAll(tool.unlisted());
-    // Only names of ours reach the audit: a caller could put anything in the others.
-    List<String> names =
-        accepted.stream().map(Parameter::name).filter(arguments::containsKey).toList();
-    Call call = caller.tool(tool.name()).arguments(names);
     Tool.Work work;
     try {
-      work = tool.planner().apply(Arguments.check(arguments, accepted));
+      work = tool.planner().apply(Arguments.check(arguments, tool.accepted()));
     } catch (SqlveilException refusal) {
       work = refusing(refusal);
     }
-    return ToolResult.of(run(work, call));
+    return ToolResult.of(run(work, named(tool, arguments, caller)));
+  }
+
+  /** Answers and audits a call that is not let in. */
+  ToolResult refuse(
+      Tool tool, Map<String, Object> arguments, Call caller, SqlveilException refusal) {
+    return ToolResult.of(run(refusing(refusal), named(tool, arguments, caller)));
+  }
+
+  /** Only names of ours reach the audit: a caller could put anything in the others. */
+  private static Call named(Tool tool, Map<String, Object> arguments, Call caller) {
+    List<String> names =
+        tool.accepted().stream().map(Parameter::name).filter(arguments::containsKey).toList();
+    return caller.tool(tool.name()).arguments(names);
   }
 
   /** Notes a call to a tool that does not exist, which the protocol itself then answers. */

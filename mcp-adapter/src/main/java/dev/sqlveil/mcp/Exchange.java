@@ -1,0 +1,44 @@
+package dev.sqlveil.mcp;
+
+import dev.sqlveil.database.Cancellation;
+import dev.sqlveil.database.Consent;
+import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
+import io.modelcontextprotocol.modern.server.McpHeaders;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a transport gives a request besides its text.
+ *
+ * @param consent how a handshake client is asked; null if it cannot be, or is of the newer era
+ */
+record Exchange(Cancellation cancellation, Channel channel, @Nullable Consent consent) {
+  private static final String KEY = Exchange.class.getName();
+
+  /** The way to the client while its request is still open. */
+  interface Channel {
+    void send(JSONRPCMessage message) throws IOException;
+
+    /** Called now and then during a long wait, so that a proxy keeps the connection. */
+    default void keepAlive() throws IOException {}
+  }
+
+  Exchange(Cancellation cancellation, Channel channel) {
+    this(cancellation, channel, null);
+  }
+
+  static Exchange of(McpTransportContext context) {
+    return (Exchange) context.get(KEY);
+  }
+
+  Exchange asking(Consent asker) {
+    return new Exchange(cancellation, channel, asker);
+  }
+
+  McpTransportContext context() {
+    return McpTransportContext.create(
+        Map.of(McpHeaders.TRANSPORT_CONTEXT_KEY, McpHeaders.NOT_MIRRORED, KEY, this));
+  }
+}
