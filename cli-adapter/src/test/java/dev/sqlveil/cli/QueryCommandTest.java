@@ -126,7 +126,7 @@ class QueryCommandTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Engine.class)
+  @EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE)
   void queriesEachEngineThroughDatabaseUrl(Engine engine) {
     try (TestDatabase shop = TestDatabase.shop(engine)) {
       // A login that has never been used, which MySQL treats differently.

@@ -17,7 +17,7 @@ class SchemaCommandTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @EnumSource(Engine.class)
+  @EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE)
   void aDatabaseDiffersFromItsSnapshotOnlyAfterAChange(Engine engine) {
     Path snapshot = folder.resolve("schema.json");
     try (TestDatabase shop = TestDatabase.shop(engine)) {

@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  * search index are made from its result alone, so a search cannot confirm what a reply withholds.
  */
 final class Disclosure {
-  /** MySQL spells an enum's values in its type. */
-  private static final Pattern LISTED_VALUES = Pattern.compile("(?is)^(enum|set)\\(.*");
+  /** MySQL and DuckDB spell an enum's values in its type, DuckDB also inside another type. */
+  private static final Pattern LISTED_VALUES =
+      Pattern.compile("(?is)^(enum|set)\\(.*|\\b(enum)\\((?:'[^']*+'|, )*+\\)");
 
   private final Catalog visible;
   private final Engine engine;
@@ -120,7 +121,7 @@ final class Disclosure {
     return new Column(
         column.name(),
         column.id(),
-        type(LISTED_VALUES.matcher(column.type()).replaceFirst("$1")),
+        type(LISTED_VALUES.matcher(column.type()).replaceAll("$1$2")),
         column.collation(),
         column.nullable(),
         column.hidden(),

@@ -52,7 +52,7 @@ final class MaskingReader implements Session.RowsReader {
     var readers = new Cell.Reader[width];
     for (int index = 1; index <= width; index++) {
       OutputColumn output = outputs == null ? null : outputs.get(index - 1);
-      String label = metadata.getColumnLabel(index);
+      String label = session.label(metadata, index);
       if (output != null && output.masked()) {
         String type = session.maskedTypeName(metadata, index, output, schema);
         columns.add(new QueryResult.Column(label, type, true));
@@ -77,6 +77,16 @@ final class MaskingReader implements Session.RowsReader {
     // On MySQL a function that the timeout cuts short can return a value instead of an error.
     session.deadline.check();
     return writer;
+  }
+
+  @Override
+  public int charsNeeded(int index) {
+    OutputColumn output = outputs == null || index > outputs.size() ? null : outputs.get(index - 1);
+    if (output == null || !output.masked()) {
+      return settings.policy().maxCellChars();
+    }
+    boolean tokenized = output.exposure() == Exposure.LOOKUP && settings.pseudonyms() != null;
+    return tokenized ? Session.MAX_BUFFERED_BYTES : 0;
   }
 
   private Cell.Reader masked(Exposure exposure, ResultSetMetaData metadata, int index)

@@ -39,10 +39,11 @@ public final class PoolSettings {
           case "postgresql" -> PostgresqlSession.POOL;
           case "mariadb", "mysql" -> MysqlSession.POOL;
           case "sqlite" -> SqliteSession.POOL;
+          case "duckdb" -> DuckdbSession.POOL;
           default ->
               throw new IllegalArgumentException(
-                  "A JDBC URL must begin with jdbc:postgresql:, jdbc:mariadb:, jdbc:mysql: or"
-                      + " jdbc:sqlite:.");
+                  "A JDBC URL must begin with jdbc:postgresql:, jdbc:mariadb:, jdbc:mysql:,"
+                      + " jdbc:sqlite: or jdbc:duckdb:.");
         };
     String[] options = jdbcUrl.split("[?&]", -1);
     for (int i = 1; i < options.length; i++) {

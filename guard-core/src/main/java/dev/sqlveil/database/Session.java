@@ -27,6 +27,11 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
   /** Writes rows into a reply. May stop early. */
   interface RowsReader {
     ResultWriter read(ResultSet rows) throws SQLException;
+
+    /** The most that is shown of a column's cells; 0 where only NULL or not is. */
+    default int charsNeeded(int index) {
+      return MAX_BUFFERED_BYTES;
+    }
   }
 
   final Connection connection;
@@ -64,6 +69,7 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
       case POSTGRESQL -> new PostgresqlSession(connection, deadline);
       case MYSQL, MARIADB -> new MysqlSession(dialect, connection, deadline);
       case SQLITE -> new SqliteSession(connection, deadline);
+      case DUCKDB -> new DuckdbSession(connection, deadline);
     };
   }
 
@@ -105,6 +111,10 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
   /** Whether {@link Query#rowByRow} lets larger rows through. */
   boolean buffersRows() {
     return false;
+  }
+
+  String label(ResultSetMetaData columns, int index) throws SQLException {
+    return columns.getColumnLabel(index);
   }
 
   abstract String typeName(ResultSetMetaData columns, int index) throws SQLException;

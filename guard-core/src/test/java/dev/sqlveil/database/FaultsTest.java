@@ -74,7 +74,7 @@ class FaultsTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE)
   void theErrorOfAQueryOnALookupColumnHasOnlyItsCodes(Engine engine) {
     TestDatabase shop = sharedShop(engine);
     GuardedDatabase guarded =

@@ -62,6 +62,9 @@ public final class Fixtures {
   /** A pool as the command line makes one. */
   static HikariConfig ownPool(String jdbcUrl, int size) {
     HikariConfig config = applicationPool(jdbcUrl, size);
+    if (jdbcUrl.startsWith("jdbc:duckdb:")) {
+      return config; // A process can open a file in one way only, and the fixture writes to it.
+    }
     PoolSettings settings = PoolSettings.forUrl(jdbcUrl.split("\\?", 2)[0]);
     settings.driverProperties().forEach(config::addDataSourceProperty);
     config.setReadOnly(settings.readOnly());
@@ -116,7 +119,7 @@ public final class Fixtures {
           case MYSQL, MARIADB ->
               "SELECT count(*) FROM information_schema.PROCESSLIST WHERE DB = DATABASE()"
                   + " AND INFO IS NOT NULL AND ID <> CONNECTION_ID()";
-          case SQLITE -> "SELECT 0";
+          case SQLITE, DUCKDB -> "SELECT 0";
         };
     return Integer.parseInt(direct(database.dataSource(), sql).get(0));
   }

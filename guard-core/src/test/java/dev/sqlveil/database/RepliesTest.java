@@ -112,7 +112,9 @@ class RepliesTest {
       shop.loadTwin();
 
       assertThat(guarded.explain(sql).json()).isEqualTo(before);
-      assertThat(before).containsPattern("Scan .*on customers as c|\"c\",\"const\"|SEARCH c ");
+      assertThat(before)
+          .containsPattern(
+              "Scan .*on customers as c|\"c\",\"const\"|SEARCH c |SEQ_SCAN .*customers");
       assertThat(before).doesNotContain("canary", "cost=", "width=", "paid", "key_len", "=?");
     }
   }
@@ -125,6 +127,7 @@ class RepliesTest {
           case POSTGRESQL -> "cost=";
           case MYSQL, MARIADB -> "{\"name\":\"rows\"";
           case SQLITE -> "SCAN";
+          case DUCKDB -> "rows=";
         };
     assertThat(guardedShop(engine).explain(Fixtures.endlessQuery()).json()).contains(estimate);
   }

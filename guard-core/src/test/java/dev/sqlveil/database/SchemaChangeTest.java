@@ -58,7 +58,7 @@ class SchemaChangeTest {
   /** Fails with a message that quotes the value. */
   private static String quotingError(Engine engine) {
     return switch (engine) {
-      case POSTGRESQL -> "SELECT place::int FROM places";
+      case POSTGRESQL, DUCKDB -> "SELECT place::int FROM places";
       case MYSQL, MARIADB -> "SELECT extractvalue('<a/>', concat('~', (SELECT place FROM places)))";
       case SQLITE -> "SELECT json_extract('{}', place) FROM places";
     };

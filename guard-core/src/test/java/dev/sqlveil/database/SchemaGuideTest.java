@@ -103,6 +103,14 @@ class SchemaGuideTest {
                 illness enum('canarypox', 'none') DEFAULT 'canarypox',
                 pin int DEFAULT 86420, CHECK (pin <> 86420)) COMMENT 'Not on the payroll';
               """;
+          case DUCKDB ->
+              """
+              CREATE TYPE illness AS ENUM ('canarypox', 'none');
+              CREATE TABLE patients (id int PRIMARY KEY, illness illness DEFAULT 'canarypox',
+                pin int DEFAULT 86420 CHECK (pin <> 86420));
+              CREATE INDEX by_pin ON patients ((pin + 86420));
+              COMMENT ON TABLE bonuses IS 'Added to PAYROLL; see internal.api_keys and api_keys';
+              """;
           case SQLITE ->
               """
               CREATE TABLE patients (id int PRIMARY KEY, -- see payroll

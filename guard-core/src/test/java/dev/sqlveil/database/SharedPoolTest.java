@@ -70,8 +70,16 @@ class SharedPoolTest {
 
   @ParameterizedTest
   @CsvSource({
-    "POSTGRESQL, true", "POSTGRESQL, false", "MYSQL, true", "MYSQL, false",
-    "MARIADB, true", "MARIADB, false", "SQLITE, true", "SQLITE, false"
+    "POSTGRESQL, true",
+    "POSTGRESQL, false",
+    "MYSQL, true",
+    "MYSQL, false",
+    "MARIADB, true",
+    "MARIADB, false",
+    "SQLITE, true",
+    "SQLITE, false",
+    "DUCKDB, true",
+    "DUCKDB, false"
   })
   void aConnectionGoesBackAsItWasBorrowed(Engine engine, boolean autoCommit) throws Exception {
     TestDatabase shop = sharedShop(engine);
@@ -111,6 +119,7 @@ class SharedPoolTest {
           "SET sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES', sql_select_limit = 3, time_zone = '+03:00',"
               + " character_set_results = NULL, collation_connection = latin1_bin";
       case SQLITE -> "PRAGMA foreign_keys = on";
+      case DUCKDB -> "SET VARIABLE own = 7";
     };
   }
 
@@ -126,6 +135,7 @@ class SharedPoolTest {
       case MYSQL -> mysql + "@@max_execution_time, @@transaction_read_only";
       case MARIADB -> mysql + "@@max_statement_time, @@tx_read_only";
       case SQLITE -> "SELECT *, length(zeroblob(20000000)) FROM pragma_query_only";
+      case DUCKDB -> "SELECT getvariable('own'), current_setting('search_path')";
     };
   }
 
@@ -140,7 +150,7 @@ class SharedPoolTest {
       connection.setAutoCommit(false);
       application.executeUpdate("DELETE FROM tickets");
 
-      if (engine == Engine.SQLITE) {
+      if (engine.embedded()) {
         assertThat(cell(guarded.select("SELECT 1"))).isEqualTo(1L);
       } else {
         assertThat(failure(() -> guarded.select("SELECT 1"))).hasMessageContaining("transaction");

@@ -27,6 +27,7 @@ class SmallHeapTest {
           CREATE VIEW ten_million AS SELECT a.d AS a, b.d AS b, c.d AS c, d.d AS d, e.d AS e, f.d AS f,
             g.d AS g FROM digits a, digits b, digits c, digits d, digits e, digits f, digits g;
           """);
+      database.release();
       Process child = Fixtures.childJvm(Child.class, engine.name(), database.jdbcUrl()).start();
       try {
         String output = new String(child.getInputStream().readAllBytes(), UTF_8);
@@ -37,7 +38,9 @@ class SmallHeapTest {
                 all -> assertThat(all).isEqualTo("= cut at 100"),
                 ownLimit -> assertThat(ownLimit).isEqualTo("= cut at 100"),
                 largeCells -> assertThat(largeCells).isEqualTo("= cut at 9"),
-                hugeCell -> assertThat(hugeCell).isEqualTo("= result_too_large"),
+                hugeCell ->
+                    assertThat(hugeCell)
+                        .isEqualTo(engine == Engine.DUCKDB ? "= cut at 1" : "= result_too_large"),
                 // The servers of MySQL and MariaDB end a recursion themselves.
                 runaway -> assertThat(runaway).matches("= (timeout|database_error|cut at \\d+)"),
                 hugeCellUncapped ->

@@ -38,7 +38,7 @@ class StoppingTest {
         var thread = new Thread(slow);
         thread.start();
         await("it has a connection", () -> pool.getHikariPoolMXBean().getActiveConnections() == 1);
-        await("it runs", () -> engine == Engine.SQLITE || runningQueries(shop) == 1);
+        await("it runs", () -> engine.embedded() || runningQueries(shop) == 1);
         assertThat(cell(guarded.select("SELECT count(*) FROM orders"))).isEqualTo(12L);
 
         if (interrupt) {

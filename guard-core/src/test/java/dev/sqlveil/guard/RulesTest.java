@@ -45,13 +45,26 @@ class RulesTest {
               "badges.code")
           .build();
   private static final Map<Engine, String> LETTERS =
-      Map.of(Engine.POSTGRESQL, "p", Engine.MYSQL, "y", Engine.MARIADB, "m", Engine.SQLITE, "s");
+      Map.of(
+          Engine.POSTGRESQL,
+          "p",
+          Engine.MYSQL,
+          "y",
+          Engine.MARIADB,
+          "m",
+          Engine.SQLITE,
+          "s",
+          Engine.DUCKDB,
+          "d");
 
   @Parameter Engine engine;
 
   @TestFactory
   Stream<DynamicTest> cases() throws SQLException {
-    TestDatabase database = TestDatabase.shop(engine).execute(resource("common.sql"));
+    String common = resource("common.sql");
+    TestDatabase database =
+        TestDatabase.shop(engine)
+            .execute(engine == Engine.DUCKDB ? common.replace("STORED", "VIRTUAL") : common);
     if (engine == Engine.POSTGRESQL || engine == Engine.SQLITE) {
       database.execute(resource(database.dialect().id() + ".sql"));
     }

@@ -52,7 +52,7 @@ class WriteRulesTest {
       """;
 
   @ParameterizedTest
-  @EnumSource(Engine.class)
+  @EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE)
   void onlyPlainWritesToClearTablesPass(Engine engine) throws SQLException {
     try (TestDatabase database = TestDatabase.shop(engine).execute(TABLES);
         Connection connection = database.connect()) {

@@ -31,12 +31,14 @@ public final class Catalogs {
     return switch (product) {
       case "PostgreSQL" -> Dialect.POSTGRESQL;
       case "SQLite" -> Dialect.SQLITE;
+      case "DuckDB" -> Dialect.DUCKDB;
       case "MariaDB" -> Dialect.MARIADB;
       case "MySQL" ->
           engine.getDatabaseProductVersion().contains("MariaDB") ? Dialect.MARIADB : Dialect.MYSQL;
       default ->
           throw new SQLFeatureNotSupportedException(
-              product + " is not supported; sqlveil reads PostgreSQL, MySQL, MariaDB and SQLite");
+              product
+                  + " is not supported; sqlveil reads PostgreSQL, MySQL, MariaDB, SQLite and DuckDB");
     };
   }
 
@@ -59,6 +61,7 @@ public final class Catalogs {
       case POSTGRESQL -> PostgresqlWatch.read(connection, opened);
       case MYSQL, MARIADB -> MysqlWatch.read(connection, dialect, opened);
       case SQLITE -> SqliteWatch.read(connection, opened);
+      case DUCKDB -> DuckdbWatch.read(connection, opened);
     };
   }
 }

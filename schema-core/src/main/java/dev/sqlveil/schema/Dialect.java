@@ -7,7 +7,8 @@ public enum Dialect {
   POSTGRESQL('"'),
   MYSQL('`'),
   MARIADB('`'),
-  SQLITE('"');
+  SQLITE('"'),
+  DUCKDB('"');
 
   private final String quote;
 

@@ -18,6 +18,8 @@ import java.util.Optional;
  *       for one with the same definition counts as unchanged, and another table's new key to it is
  *       left to {@link WatchedCatalog#refreshed}.
  *   <li>SQLite compares its schema counter, so any change to the schema counts.
+ *   <li>DuckDB compares definitions, which a transaction sees as they were at its start. Over
+ *       {@link LocalFiles} it asks whether a file has changed.
  * </ul>
  */
 public interface Fingerprint {

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param parents the relations that this one is a partition or an inheritance child of
  * @param partition whether it is a declarative partition of its parent
  * @param partitionKey the text of the key, where the relation is partitioned
- * @param definition a view's query as the engine prints it (on SQLite, the whole CREATE statement,
- *     for tables too); null where the login may not read it
+ * @param definition a view's query as the engine prints it (on DuckDB and SQLite the whole CREATE
+ *     statement, on SQLite for tables too); null where the login may not read it
  * @param rowEstimate -1 when unknown
  */
 public record Relation(
@@ -42,7 +42,9 @@ public record Relation(
     /** Rows made by a module from other storage: SQLite's virtual tables, MySQL's MERGE tables. */
     VIRTUAL_TABLE,
     /** The private storage of a virtual table. */
-    SHADOW_TABLE
+    SHADOW_TABLE,
+    /** A data file that cannot be a table. It has no columns, and its comment gives the cause. */
+    UNREADABLE_FILE
   }
 
   public Relation {

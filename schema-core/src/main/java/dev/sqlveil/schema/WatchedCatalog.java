@@ -15,7 +15,8 @@ import java.util.Set;
  * }
  * }</pre>
  */
-public sealed interface WatchedCatalog permits PostgresqlWatch, MysqlWatch, SqliteWatch {
+public sealed interface WatchedCatalog
+    permits PostgresqlWatch, MysqlWatch, SqliteWatch, DuckdbWatch {
   Catalog catalog();
 
   /** A digest of the whole schema as it was read, the same in every process. Rows do not count. */

@@ -57,6 +57,7 @@ class CatalogsTest {
           CONSTRAINT positive CHECK (a > 0), FOREIGN KEY (b, a) REFERENCES <a.b 'é'?> (x, <Y y>));
         CREATE UNIQUE INDEX one ON t (s, a);
         """
+            .replace("STORED", engine == Engine.DUCKDB ? "VIRTUAL" : "STORED")
             .replaceAll("<([^>]*)>", engine.dialect().quote("$1"));
     try (TestDatabase database = TestDatabase.create(engine).execute(script)) {
       Reading read = Reading.of(database);
@@ -90,7 +91,7 @@ class CatalogsTest {
         Statement statement = connection.createStatement()) {
       if (engine == Engine.SQLITE) {
         statement.execute("PRAGMA query_only = on");
-      } else {
+      } else if (engine != Engine.DUCKDB) {
         connection.setReadOnly(true);
       }
       connection.setAutoCommit(false);
@@ -105,7 +106,7 @@ class CatalogsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Engine.class)
+  @EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE)
   void knowsWhichKeysCascade(Engine engine) throws SQLException {
     try (TestDatabase database = TestDatabase.create(engine)) {
       database.execute(

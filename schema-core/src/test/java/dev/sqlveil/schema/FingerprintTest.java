@@ -1,5 +1,6 @@
 package dev.sqlveil.schema;
 
+import static dev.sqlveil.testing.Engine.DUCKDB;
 import static dev.sqlveil.testing.Engine.MARIADB;
 import static dev.sqlveil.testing.Engine.MYSQL;
 import static dev.sqlveil.testing.Engine.POSTGRESQL;
@@ -49,6 +50,8 @@ class FingerprintTest {
                 POSTGRESQL,
                 MYSQL,
                 MARIADB),
+            on("CREATE MACRO \"+\"(a, b) AS 1", DUCKDB),
+            on("CREATE TYPE level AS ENUM ('a')", DUCKDB),
             on("ALTER TABLE t MODIFY b BIGINT", MYSQL, MARIADB),
             on("ALTER TABLE t MODIFY b INT FIRST", MYSQL, MARIADB),
             on("ALTER TABLE t MODIFY b INT INVISIBLE", MYSQL, MARIADB),
@@ -194,7 +197,9 @@ class FingerprintTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = "SQLITE", mode = EnumSource.Mode.EXCLUDE)
+  @EnumSource(
+      names = {"SQLITE", "DUCKDB"},
+      mode = EnumSource.Mode.EXCLUDE)
   void refreshesForANewFunction(Engine engine) throws SQLException {
     try (TestDatabase database = TestDatabase.create(engine);
         Connection connection = database.connect()) {

@@ -13,6 +13,7 @@ interface Administration {
       case POSTGRESQL -> new PostgresqlAdministration(folder, port);
       case MYSQL, MARIADB -> new MysqlAdministration(engine, folder, port);
       case SQLITE -> new SqliteAdministration(folder);
+      case DUCKDB -> new DuckdbAdministration(folder);
     };
   }
 
@@ -30,6 +31,8 @@ interface Administration {
   void run(String jdbcUrl, String script) throws SQLException, IOException;
 
   void create(String database, Login admin) throws SQLException, IOException;
+
+  default void release(String database) throws SQLException {}
 
   void drop(String database, List<Login> logins, Login admin) throws SQLException, IOException;
 

@@ -7,10 +7,16 @@ public enum Engine {
   POSTGRESQL,
   MYSQL,
   MARIADB,
-  SQLITE;
+  SQLITE,
+  DUCKDB;
 
   public Dialect dialect() {
     return Dialect.valueOf(name());
+  }
+
+  /** Whether it runs in the caller's process, with no server and no logins. */
+  public boolean embedded() {
+    return this == SQLITE || this == DUCKDB;
   }
 
   /** The name that scripts and cases use: {@code mysql} stands for MariaDB too. */

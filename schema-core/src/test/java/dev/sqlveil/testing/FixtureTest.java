@@ -25,7 +25,9 @@ class FixtureTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = "SQLITE", mode = EnumSource.Mode.EXCLUDE)
+  @EnumSource(
+      names = {"SQLITE", "DUCKDB"},
+      mode = EnumSource.Mode.EXCLUDE)
   void grantsAreEnforced(Engine engine) throws SQLException {
     try (TestDatabase database = TestDatabase.create(engine).execute("CREATE TABLE t (a INT)")) {
       TestDatabase reader = database.asReader();

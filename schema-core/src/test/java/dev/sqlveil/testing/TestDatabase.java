@@ -95,6 +95,12 @@ public final class TestDatabase implements AutoCloseable {
     return reader;
   }
 
+  /** Lets others open a DuckDB file, which nobody can while the fixture has it open to write. */
+  public TestDatabase release() {
+    Unchecked.run(() -> server.administration().release(name));
+    return this;
+  }
+
   public Engine engine() {
     return server.engine();
   }
@@ -116,7 +122,7 @@ public final class TestDatabase implements AutoCloseable {
     return switch (engine()) {
       case POSTGRESQL -> "public";
       case MYSQL, MARIADB -> name;
-      case SQLITE -> "main";
+      case SQLITE, DUCKDB -> "main";
     };
   }
 
@@ -134,6 +140,7 @@ public final class TestDatabase implements AutoCloseable {
 
   /** As the command line takes it: {@code postgresql://user:password@host:port/name}. */
   public String url() {
+    release();
     return server.administration().url(name, login);
   }
 

@@ -57,7 +57,7 @@ public interface Engine {
 
   static Engine of(Dialect dialect) {
     return switch (dialect) {
-      case POSTGRESQL -> Postgres.ENGINE;
+      case POSTGRESQL, DUCKDB -> Postgres.ENGINE;
       case MYSQL -> MySql.MYSQL;
       case MARIADB -> MySql.MARIADB;
       case SQLITE -> Sqlite.ENGINE;

@@ -1,6 +1,7 @@
 package dev.sqlveil.schema.search;
 
 import dev.sqlveil.schema.Column;
+import dev.sqlveil.schema.Dialect;
 import dev.sqlveil.schema.ForeignKey;
 import dev.sqlveil.schema.Index;
 import dev.sqlveil.schema.Relation;
@@ -88,7 +89,8 @@ public final class Ddl {
       text.append(' ').append(column.type());
     }
     if (column.generatedBy() != null) {
-      text.append(" GENERATED ALWAYS AS (").append(column.generatedBy()).append(") STORED");
+      text.append(" GENERATED ALWAYS AS (").append(column.generatedBy()).append(") ");
+      text.append(spelling.dialect() == Dialect.DUCKDB ? "VIRTUAL" : "STORED");
     } else if (column.defaultValue() != null) {
       text.append(startsWith(column.defaultValue(), "GENERATED ") ? " " : " DEFAULT ")
           .append(column.defaultValue());

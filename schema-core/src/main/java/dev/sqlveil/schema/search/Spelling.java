@@ -27,6 +27,7 @@ public final class Spelling {
         // A leading underscore can introduce a character set: _utf8.
         case MYSQL, MARIADB -> new Rules("[A-Za-z][A-Za-z0-9_]*", "reserved.mysql.txt");
         case SQLITE -> new Rules("[A-Za-z_][A-Za-z0-9_]*", "reserved.sqlite.txt");
+        case DUCKDB -> new Rules("[A-Za-z_][A-Za-z0-9_]*", "reserved.duckdb.txt");
       };
     }
   }
@@ -43,6 +44,10 @@ public final class Spelling {
     reserved = WordLists.words(rules.reservedWords());
     homeSchema =
         catalog.searchPath().stream().filter(s -> !s.startsWith("pg_")).findFirst().orElse("");
+  }
+
+  Dialect dialect() {
+    return dialect;
   }
 
   /** A column's, schema's or index's name. */
@@ -71,7 +76,7 @@ public final class Spelling {
     String escaped =
         switch (dialect) {
           case MYSQL, MARIADB -> text.replace("\\", "\\\\");
-          case POSTGRESQL, SQLITE -> text;
+          case POSTGRESQL, SQLITE, DUCKDB -> text;
         };
     return "'" + escaped.replace("'", "''") + "'";
   }

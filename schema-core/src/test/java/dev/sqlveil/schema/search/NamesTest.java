@@ -53,14 +53,18 @@ class NamesTest {
   @ParameterizedTest
   @EnumSource(
       value = Engine.class,
-      names = {"POSTGRESQL", "MARIADB", "MYSQL"})
+      names = {"POSTGRESQL", "MARIADB", "MYSQL", "DUCKDB"})
   void everyKeywordOfTheEngineIsSpeltSoThatItNamesAColumn(Engine engine) throws SQLException {
     try (TestDatabase database = TestDatabase.create(engine);
         Connection connection = database.connect();
         Statement statement = connection.createStatement()) {
       Spelling spelling = Sketch.of(database).tables().spelling();
       String source =
-          engine == Engine.POSTGRESQL ? "pg_get_keywords()" : "information_schema.KEYWORDS";
+          switch (engine) {
+            case POSTGRESQL -> "pg_get_keywords()";
+            case DUCKDB -> "duckdb_keywords() keywords(word)";
+            default -> "information_schema.KEYWORDS";
+          };
       List<String> keywords = new ArrayList<>();
       try (ResultSet rows = statement.executeQuery("SELECT word FROM " + source)) {
         while (rows.next()) {
@@ -96,6 +100,7 @@ class NamesTest {
         CREATE TABLE "order" (id int NOT NULL, twice int GENERATED ALWAYS AS (id * 2) STORED,
           PRIMARY KEY (id), FOREIGN KEY (id) REFERENCES "a b" ("select"));
         """
+            .replace("STORED", engine == Engine.DUCKDB ? "VIRTUAL" : "STORED")
             .replace('"', engine.dialect().quote("").charAt(0));
     String ddl = ddl(Sketch.of(engine, script));
 

@@ -30,7 +30,7 @@ class SchemaDiffTest {
                   change.toString().replaceAll("(public|main)\\.", "").replace("TEXT", "text"))
           .containsExactly(
               "- table order_items",
-              "+ column orders.coupon text",
+              "+ column orders.coupon " + (engine == Engine.DUCKDB ? "VARCHAR" : "text"),
               "+ index products.by_sku unique (sku)",
               "+ table notes");
     }

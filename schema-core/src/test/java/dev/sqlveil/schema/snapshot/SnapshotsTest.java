@@ -65,7 +65,8 @@ class SnapshotsTest {
   void readsBackAllButIdsAndEstimates(Engine engine) throws SQLException {
     try (TestDatabase shop = TestDatabase.shop(engine)) {
       shop.execute(
-          "CREATE TABLE k (a INT, FOREIGN KEY (a) REFERENCES orders (id) ON DELETE CASCADE)");
+          "CREATE TABLE k (a INT, FOREIGN KEY (a) REFERENCES orders (id)%s)"
+              .formatted(engine == Engine.DUCKDB ? "" : " ON DELETE CASCADE"));
       if (engine == Engine.POSTGRESQL) {
         shop.execute("CREATE EXTENSION hstore; CREATE DOMAIN d AS int CHECK (VALUE < best_pay())");
       }
