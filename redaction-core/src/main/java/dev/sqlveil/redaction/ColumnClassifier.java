@@ -1,5 +1,6 @@
 package dev.sqlveil.redaction;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -34,8 +35,17 @@ public final class ColumnClassifier {
    * @return empty for a column that looks harmless
    */
   public Optional<Classification> classify(String table, String column, String sqlType) {
+    return classify(table, column, sqlType, List.of());
+  }
+
+  /**
+   * Classifies one column beside the names of its table's others. They decide for {@code name}
+   * where the table's own name says nothing: beside {@code email}, it is a person's.
+   */
+  public Optional<Classification> classify(
+      String table, String column, String sqlType, Iterable<String> otherColumns) {
     ValueKind kind = isUuidInText(column, sqlType) ? ValueKind.UUID : ValueKind.of(sqlType);
-    return Optional.ofNullable(new ColumnRules(table, column, kind).classify());
+    return Optional.ofNullable(new ColumnRules(table, column, kind, otherColumns).classify());
   }
 
   /** MySQL has no UUID type, so its keys are {@code char(36)} or {@code binary(16)}. */

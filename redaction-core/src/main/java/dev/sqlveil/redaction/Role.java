@@ -21,7 +21,12 @@ enum Role {
   PAYMENT_LAST(Category.PAYMENT),
   IP_ADDRESS(Category.IP_ADDRESS),
   PERSONAL_DETAIL(Category.PERSONAL_DETAIL),
+  CREDENTIAL_ALONE,
+  PURPOSE,
+  SECRET_FORM,
   KEY_KIND,
+  KEYED,
+  ACTIVITY,
   PUBLISHED,
   TECHNICAL,
   EVERYDAY,
@@ -30,10 +35,19 @@ enum Role {
   SETTING,
   NOT_CREDENTIAL,
   OF_PERSON,
+  NETWORK_OF_PERSON,
+  MARKS_PERSON,
   OF_PLACE,
+  WHEREABOUTS,
+  SPELLS_OUT,
+  DOCUMENT,
+  DEED,
+  MESSAGE,
+  PAYS,
   PERSON,
   ADDRESSED,
   NAMES_PERSON,
+  NOT_ONLY_PERSON,
   ACCOUNT,
   MACHINE,
   NAME,
@@ -43,6 +57,7 @@ enum Role {
   VAULT,
   CONTENT,
   PAY,
+  PAY_PERIOD,
   AMOUNT,
   ENCRYPTED,
   FILLER,
@@ -54,7 +69,9 @@ enum Role {
   SWITCH,
   NUMERIC,
   CARRIER,
+  NUMBER,
   STEM,
+  ENDING,
   PLAIN;
 
   final @Nullable Category category;
@@ -65,11 +82,6 @@ enum Role {
 
   Role(@Nullable Category category) {
     this.category = category;
-  }
-
-  @SuppressWarnings("EnumOrdinal") // A bit set that never leaves the process.
-  long bit() {
-    return 1L << ordinal();
   }
 
   boolean countsOnlyLast() {

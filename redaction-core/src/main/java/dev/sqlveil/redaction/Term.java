@@ -1,5 +1,7 @@
 package dev.sqlveil.redaction;
 
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,22 +9,36 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sensitive the role that makes it sensitive by itself
  */
-record Term(String text, long roles, @Nullable Role sensitive, boolean plural) {
+record Term(String text, Set<Role> roles, @Nullable Role sensitive, boolean plural) {
   static final Term NONE = unknown("");
 
   static Term unknown(String text) {
-    return new Term(text, 0, null, false);
+    return new Term(text, Set.of(), null, false);
   }
 
   Term with(Role role) {
-    return new Term(text, roles | role.bit(), role.category == null ? sensitive : role, plural);
+    Set<Role> more = EnumSet.of(role);
+    more.addAll(roles);
+    return new Term(text, more, role.category == null ? sensitive : role, plural);
   }
 
   boolean is(Role role) {
-    return (roles & role.bit()) != 0;
+    return roles.contains(role);
   }
 
   boolean is(String word) {
     return text.equals(word);
+  }
+
+  boolean isCardExpiry() {
+    return is(Role.PAYMENT) && text.contains("exp");
+  }
+
+  boolean isUnknown() {
+    return roles.isEmpty() && !text.isEmpty();
+  }
+
+  boolean isAbbreviation() {
+    return isUnknown() && text.length() <= 3;
   }
 }

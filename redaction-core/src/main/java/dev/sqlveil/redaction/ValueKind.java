@@ -59,7 +59,7 @@ enum ValueKind {
           "interval" ->
           TEMPORAL;
       case "inet", "inet4", "inet6", "cidr", "macaddr", "macaddr8" -> NETWORK;
-      case "enum" -> CODE;
+      case "enum", "set" -> CODE;
       default -> type.endsWith("(1)") ? CODE : TEXT;
     };
   }

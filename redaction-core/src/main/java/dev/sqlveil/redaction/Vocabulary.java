@@ -49,7 +49,7 @@ final class Vocabulary {
       end = nextBoundary(boundary, start);
       if (end - start > 3
           && end - start <= LONGEST_SPLIT_WORD
-          && !isKnown(letters, start, end)
+          && find(letters, start, end) == null
           && !split(letters, start, end, boundary, false)) {
         split(letters, start, end, boundary, true);
       }
@@ -67,9 +67,24 @@ final class Vocabulary {
           end = i + 1;
         }
       }
-      terms.add(longest != null ? longest : Term.unknown(new String(letters, start, end - start)));
+      append(
+          longest != null ? longest : Term.unknown(new String(letters, start, end - start)), terms);
     }
     return terms;
+  }
+
+  /** Reads {@code card_no} and {@code CardNbr} as the phrase {@code cardnumber}. */
+  private static void append(Term term, List<Term> terms) {
+    String spelledOut = term.is(Role.NUMBER) ? "number" : term.is(Role.NAME) ? "name" : null;
+    if (spelledOut != null && !terms.isEmpty() && !term.plural()) {
+      char[] phrase = terms.get(terms.size() - 1).text().concat(spelledOut).toCharArray();
+      Term known = find(phrase, 0, phrase.length);
+      if (known != null) {
+        terms.set(terms.size() - 1, known);
+        return;
+      }
+    }
+    terms.add(term);
   }
 
   private static String withoutAccents(String name) {
@@ -98,12 +113,12 @@ final class Vocabulary {
     return end;
   }
 
-  private static boolean isKnown(char[] letters, int start, int end) {
+  private static @Nullable Term find(char[] letters, int start, int end) {
     Node node = ROOT;
     for (int i = start; i < end && node != null; i++) {
       node = node.child(letters[i]);
     }
-    return node != null && node.term != null;
+    return node == null ? null : node.term;
   }
 
   /**
@@ -122,7 +137,7 @@ final class Vocabulary {
       for (int j = i; j < length && (node = node.child(letters[start + j])) != null; j++) {
         int size = j + 1 - i;
         if (node.term != null
-            && (withGaps ? isStem(node.term, size) : size > 1)
+            && (withGaps ? isStem(node.term, size, j == length - 1) : size > 1)
             && cost[j + 1] + costOf(node.term) <= cost[i]) {
           cost[i] = cost[j + 1] + costOf(node.term);
           step[i] = size;
@@ -142,8 +157,9 @@ final class Vocabulary {
   }
 
   /** Short words turn up by chance: {@code lname} in journalname, {@code pword} in stopword. */
-  private static boolean isStem(Term term, int size) {
+  private static boolean isStem(Term term, int size, boolean atEnd) {
     return term.is(Role.STEM)
+        || (atEnd && term.is(Role.ENDING))
         || size >= (term.sensitive() == null ? SHORTEST_STEM : SHORTEST_SENSITIVE_STEM);
   }
 

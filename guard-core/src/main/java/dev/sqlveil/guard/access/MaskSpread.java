@@ -1,6 +1,7 @@
 package dev.sqlveil.guard.access;
 
 import dev.sqlveil.guard.engine.Engine;
+import dev.sqlveil.redaction.Category;
 import dev.sqlveil.redaction.ColumnClassifier;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Column;
@@ -87,9 +88,23 @@ final class MaskSpread {
       return null;
     }
     return ColumnClassifier.defaults()
-        .classify(relation.name().name(), column.name(), column.type())
+        .classify(
+            relation.name().name(),
+            column.name(),
+            column.type(),
+            () -> relation.columns().stream().map(Column::name).iterator())
+        .filter(found -> !isKeyOfPerson(found.category(), relation, column))
         .map(found -> new Mask(name, found.reason(), false, false))
         .orElse(null);
+  }
+
+  /** {@code created_by} holds no name if it refers to {@code users.id}, which joins need clear. */
+  private static boolean isKeyOfPerson(Category guess, Relation relation, Column column) {
+    return (guess == Category.PERSON_NAME || guess == Category.USERNAME)
+        && relation.foreignKeys().stream()
+            .filter(key -> key.columns().equals(List.of(column.name())))
+            .flatMap(key -> key.targetColumns().stream())
+            .anyMatch(target -> target.equalsIgnoreCase("id") || target.equalsIgnoreCase("uuid"));
   }
 
   private void addFlows(Relation table, Engine engine) {
