@@ -56,6 +56,17 @@ class FunctionListTest {
             .allSatisfy(
                 name -> assertThat(sections.get(name)).as(name).isIn(kind.getValue(), "[refused]"));
       }
+      Set<String> withColumns =
+          names(
+              connection,
+              """
+              SELECT proname || '(' || string_agg(name, ',' ORDER BY place) || ')'
+              FROM pg_proc p, unnest(proargnames, proargmodes) WITH ORDINALITY a(name, mode, place)
+              WHERE pronamespace = 11 AND mode IN ('o', 'b', 't') AND proname <> 'unnest'
+              GROUP BY p.oid, proname
+              """);
+      withColumns.removeIf(entry -> sections.get(nameOf(entry)).equals("[refused]"));
+      assertThat(String.join(" ", list(Engine.POSTGRESQL))).contains(withColumns);
       String looksInside = " AND proargtypes::oid[] && '{2205,2281}'"; // regclass, internal
       assertThat(names(connection, builtIn + looksInside))
           .allSatisfy(name -> assertThat(sections.get(name)).as(name).isEqualTo("[refused]"));
@@ -123,18 +134,25 @@ class FunctionListTest {
     }
   }
 
+  private static List<String> list(Engine engine) {
+    return Resources.lines("/dev/sqlveil/guard/engine/" + engine.family() + ".functions");
+  }
+
+  private static String nameOf(String entry) {
+    return entry.replaceFirst("\\(.*", "");
+  }
+
   /** The section of each name in the engine's list. */
   private static Map<String, String> sections(Engine engine) {
     Map<String, String> sections = new HashMap<>();
     String section = "";
-    for (String line :
-        Resources.lines("/dev/sqlveil/guard/engine/" + engine.family() + ".functions")) {
+    for (String line : list(engine)) {
       if (line.startsWith("[")) {
         section = line;
         continue;
       }
       for (String entry : line.split(" ", -1)) {
-        assertThat(sections.put(entry.replaceFirst("\\(.*", ""), section)).as(entry).isNull();
+        assertThat(sections.put(nameOf(entry), section)).as(entry).isNull();
       }
     }
     return sections;
