@@ -58,5 +58,85 @@
         </dependency>
       </dependencies>
     </profile>
+
+    <!-- What an application takes on with this library: no driver, pool, MCP or logging, and under 8 MB. -->
+    <profile>
+      <id>artifacts</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>dependencies</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <bannedDependencies>
+                      <excludes>
+                        <exclude>*:*:*:*:compile</exclude>
+                        <exclude>*:*:*:*:runtime</exclude>
+                      </excludes>
+                      <includes>
+                        <include>dev.sqlveil:*-core</include>
+                        <include>com.fasterxml.jackson.core</include>
+                        <include>com.google.re2j:re2j</include>
+                        <include>org.apache.opennlp:opennlp-tools</include>
+                        <include>org.jspecify:jspecify</include>
+                        <include>org.snakeyaml:snakeyaml-engine</include>
+                      </includes>
+                      <message>guard-core may bring only the libraries that its POM lists here.</message>
+                    </bannedDependencies>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <id>size</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <restrict id="jars">
+                      <union>
+                        <file file="${project.build.directory}/${project.build.finalName}.jar"/>
+                        <path refid="maven.runtime.classpath"/>
+                      </union>
+                      <type type="file"/>
+                    </restrict>
+                    <length property="bytes">
+                      <resources refid="jars"/>
+                    </length>
+                    <echo level="info" message="guard-core and all that it brings: ${bytes} bytes"/>
+                    <fail message="guard-core and all that it brings must stay under 8 MB.">
+                      <condition>
+                        <length when="ge" length="8000000">
+                          <resources refid="jars"/>
+                        </length>
+                      </condition>
+                    </fail>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -14,6 +14,9 @@ package dev.sqlveil.database;
 public final class Cancellation {
   private volatile boolean cancelled;
 
+  /** Not cancelled yet. Once it is, every call that it is given to ends at once. */
+  public Cancellation() {}
+
   /** Returns at once. May be called before, during or after the call. */
   public void cancel() {
     cancelled = true;

@@ -6,7 +6,16 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The guard's answer: a query that may run, or the reasons why not. Immutable. */
+/**
+ * The guard's answer: a query that may run, or the reasons why not. Immutable.
+ *
+ * <pre>{@code
+ * Verdict verdict = guard.check("SELECT lower(email) AS contact FROM customers");
+ * verdict.tables();                     // [public.customers]
+ * verdict.columns().get(0).sources();   // [public.customers.email]
+ * verdict.columns().get(0).masked();    // true
+ * }</pre>
+ */
 public final class Verdict {
   private final @Nullable CheckedStatement statement;
   private final List<Violation> violations;

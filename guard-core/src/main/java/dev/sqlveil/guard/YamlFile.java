@@ -9,11 +9,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.snakeyaml.engine.v2.composer.Composer;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /** Parses a YAML file. The parser's exceptions quote the file, so none is kept as a cause. */
@@ -23,7 +26,9 @@ final class YamlFile {
   static Optional<Node> read(Path file) {
     LoadSettings settings = LoadSettings.builder().setSchema(new FailsafeSchema()).build();
     try (InputStream bytes = Files.newInputStream(file)) {
-      return new Compose(settings).composeInputStream(bytes);
+      // The library's shorthand for this, `Compose`, is not exported from its module.
+      var text = new StreamReader(settings, new YamlUnicodeReader(bytes));
+      return new Composer(settings, new ParserImpl(settings, text)).getSingleNode();
     } catch (MarkedYamlEngineException malformed) {
       throw new PolicyException(
           file

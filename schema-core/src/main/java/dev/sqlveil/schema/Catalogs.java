@@ -15,7 +15,8 @@ import java.util.Set;
  *
  * <p>A read takes a few bulk queries, needs no right but SELECT, and leaves the connection's
  * settings and transaction as they were. MySQL and MariaDB show a login only the tables that it has
- * some right on, and a view's body only with SHOW VIEW.
+ * some right on, and a view's body only with SHOW VIEW. Thread-safe, given a connection for each
+ * thread.
  */
 public final class Catalogs {
   private Catalogs() {}

@@ -25,7 +25,7 @@ import java.util.function.UnaryOperator;
  * }</pre>
  *
  * <p>The same schema always gives the same text, with a line for each column, index and key. It
- * holds no URL, login, rows, row estimates or object ids.
+ * holds no URL, login, rows, row estimates or object ids. Thread-safe.
  */
 public final class Snapshots {
   static final String FORMAT = "sqlveil-schema";

@@ -1,0 +1,4 @@
+module com.example.shop {
+  requires dev.sqlveil.guard;
+  requires org.xerial.sqlitejdbc;
+}
