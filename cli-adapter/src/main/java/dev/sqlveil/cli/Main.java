@@ -101,6 +101,8 @@ public final class Main {
     commands.put("redact", RedactCommand::new);
     commands.put("history", HistoryCommand::new);
     commands.put("connections", ConnectionsCommand::new);
+    commands.put("doctor", DoctorCommand::new);
+    commands.put("grant", GrantCommand::new);
     commands.put("init", InitCommand::new);
     commands.put("completion", CompletionCommand::new);
     // Reading a command's annotations takes time, so only the one asked for is read.

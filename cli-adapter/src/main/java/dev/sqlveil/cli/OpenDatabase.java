@@ -9,6 +9,7 @@ import dev.sqlveil.mcp.ToolServer;
 import dev.sqlveil.redaction.Redactor;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
 
 /** A guarded database and the pool under it, which connects at its first use. */
 final class OpenDatabase implements AutoCloseable {
@@ -40,6 +41,11 @@ final class OpenDatabase implements AutoCloseable {
 
   Redactor redactor() {
     return redactor;
+  }
+
+  /** Unguarded: for the owner's commands only. */
+  DataSource pool() {
+    return pool;
   }
 
   GuardedDatabase guarded() {

@@ -136,15 +136,25 @@ final class SchemaKeeper {
       }
     }
     lastRead = watched;
-    return new Schema(watched, guardFor(watched.catalog()), timeZone);
+    return new Schema(watched, guardFor(watched.catalog(), deadline), timeZone);
   }
 
-  private SqlGuard guardFor(Catalog catalog) {
+  private SqlGuard newGuard(Catalog catalog, Deadline deadline) {
     try {
-      lastGuard =
-          lastGuard == null
-              ? SqlGuard.of(catalog.dialect(), catalog, policy)
-              : lastGuard.reloaded(catalog);
+      return lastGuard == null
+          ? SqlGuard.of(catalog.dialect(), catalog, policy)
+          : lastGuard.reloaded(catalog);
+    } catch (PolicyException unmatched) {
+      if (Inspector.isPartial(catalog, dataSource, deadline)) {
+        return SqlGuard.ofPartial(catalog, policy, lastGuard);
+      }
+      throw unmatched;
+    }
+  }
+
+  private SqlGuard guardFor(Catalog catalog, Deadline deadline) {
+    try {
+      lastGuard = newGuard(catalog, deadline);
       return lastGuard;
     } catch (PolicyException e) {
       current = null;

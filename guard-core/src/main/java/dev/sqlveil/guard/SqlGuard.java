@@ -58,11 +58,20 @@ public final class SqlGuard {
   final List<String> unmatched;
 
   SqlGuard(Dialect dialect, @Nullable Catalog catalog, Policy policy, @Nullable Access earlier) {
+    this(dialect, catalog, policy, policy.denyTables(), earlier);
+  }
+
+  SqlGuard(
+      Dialect dialect,
+      @Nullable Catalog catalog,
+      Policy policy,
+      List<NamePattern> denials,
+      @Nullable Access earlier) {
     Rules rules =
         new Rules(
             policy.schemas(),
             policy.allowFunctions(),
-            rules(policy.denyTables()),
+            rules(denials),
             policy.autoMask(),
             rules(policy.mask()),
             rules(policy.unmask()),
@@ -128,6 +137,21 @@ public final class SqlGuard {
           "The catalog is of " + catalog.dialect().id() + ", not " + dialect.id() + ".");
     }
     return new SqlGuard(catalog.dialect(), catalog, policy, null).withEveryRuleMatched();
+  }
+
+  /**
+   * A guard for a catalog that lacks the tables on which its login has no right. An entry of {@code
+   * deny_tables} may then match nothing, unless it looks like a misspelling of a table that is
+   * there.
+   *
+   * @param earlier the guard that this one replaces, as for {@link #reloaded}
+   * @throws PolicyException if any other rule matches nothing
+   */
+  public static SqlGuard ofPartial(Catalog catalog, Policy policy, @Nullable SqlGuard earlier) {
+    List<NamePattern> denials = UnseenDenials.toCheck(policy, catalog);
+    return new SqlGuard(
+            catalog.dialect(), catalog, policy, denials, earlier == null ? null : earlier.access)
+        .withEveryRuleMatched();
   }
 
   /** The schemas that a catalog must include for this policy, even if the engine ships them. */

@@ -1,5 +1,6 @@
 package dev.sqlveil.cli.jdbc;
 
+import dev.sqlveil.database.Doctor;
 import dev.sqlveil.schema.Dialect;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -113,6 +114,19 @@ public abstract sealed class Endpoint permits PostgresEndpoint, MysqlEndpoint, S
    * @throws UrlException if the database is certainly not there
    */
   public void requireReachable() {}
+
+  /** How well the URL protects the way to a server. */
+  public Doctor.Route route() {
+    Properties options = options();
+    String mode = options.getProperty("sslmode", options.getProperty("sslMode", ""));
+    if (mode.startsWith("verify")) {
+      return Doctor.Route.VERIFIED;
+    }
+    if (jdbcUrl().matches("jdbc:\\w+://" + ServerUrl.LOOPBACK + "/.*")) {
+      return Doctor.Route.LOCAL;
+    }
+    return mode.matches("require|trust") ? Doctor.Route.ENCRYPTED : Doctor.Route.UNPROTECTED;
+  }
 
   /** Holds neither credentials nor options. */
   abstract String jdbcUrl();

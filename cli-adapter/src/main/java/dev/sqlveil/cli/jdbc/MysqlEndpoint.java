@@ -8,13 +8,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
-import java.util.regex.Pattern;
 
 /** MySQL and MariaDB, with options spelt as the mysql client or the common drivers spell them. */
 final class MysqlEndpoint extends Endpoint {
   private static final String ALLOWED = "ssl-mode, ssl-ca, ssl, sslaccept, connect_timeout";
-  private static final Pattern LOOPBACK =
-      Pattern.compile("(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?");
 
   // The driver's names for TLS modes.
   private static final String PLAIN = "disable";
@@ -123,7 +120,7 @@ final class MysqlEndpoint extends Endpoint {
     if (!mode.equals(EITHER)) {
       return connect(settings, mode);
     }
-    boolean local = LOOPBACK.matcher(url.hosts()).matches();
+    boolean local = url.hosts().matches(ServerUrl.LOOPBACK);
     try {
       return connect(settings, local ? PLAIN : ENCRYPTED);
     } catch (SQLException refused) {

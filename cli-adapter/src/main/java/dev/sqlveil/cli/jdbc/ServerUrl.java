@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * unescaped characters in passwords, and it quotes the URL in its errors.
  */
 final class ServerUrl {
+  static final String LOOPBACK = "(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?";
+
   private static final Pattern HOST =
       Pattern.compile("([\\w.-]+|\\[[0-9a-fA-F:.]+])(?::(\\d{1,5}))?");
   private static final Pattern OPTION = Pattern.compile("([A-Za-z_][\\w-]{0,63})=(.*)");
