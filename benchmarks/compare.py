@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+"""Times sqlveil against DBHub, MCP Toolbox and server-postgres. See docs/performance.md.
+
+    SQLVEIL_CORPUS=DIR benchmarks/compare.py postgresql://ADMIN:PASSWORD@HOST:PORT
+
+Installs the peers under benchmarks/target, creates databases named sqlveil_bench_* and drops them
+at the end. Prints Markdown tables, and draws benchmarks/target/performance.svg.
+"""
+
+import argparse
+import subprocess
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from harness import LAUNCHER, TARGET, contenders, databases, report, stdio
+
+PARTS = ["warm", "fresh", "http", "mariadb", "sqlite", "check"]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("postgresql", help="an administrator's URL with no database")
+    parser.add_argument("--mariadb", metavar="URL", help="the same for MariaDB; without it, that part is left out")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the number of calls and launches")
+    parser.add_argument("--keep", action="store_true", help="keep the databases for the next run")
+    options = parser.parse_args()
+    parts, scale = options.only, options.scale
+
+    subprocess.run([LAUNCHER, "--version"], check=True)
+    contenders.install()
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        postgresql = stack.enter_context(databases.Postgresql(options.postgresql, options.keep))
+        url = postgresql.pagila()
+        servers = contenders.all_for(url, scratch)
+        charted = []
+        if "warm" in parts:
+            charted += report.table("PostgreSQL", stdio.warm(servers, scale))
+            report.table("PostgreSQL alone", stdio.postgresql_alone(url, scratch, scale))
+        if "fresh" in parts:
+            charted += report.table("A fresh process", stdio.fresh(servers, scale))
+        if "mariadb" in parts and options.mariadb:
+            mariadb = stack.enter_context(databases.Mariadb(options.mariadb, options.keep))
+            copy = mariadb.database("pagila", postgresql.portable_pagila())
+            report.table("MariaDB", stdio.warm(contenders.all_for(copy, scratch), scale))
+        if "sqlite" in parts:
+            copy = databases.sqlite(scratch / "pagila.db", postgresql.portable_pagila())
+            report.table("SQLite", stdio.warm(contenders.all_for(copy, scratch), scale))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,22 @@
+"""The timed queries. Each takes a serial number, which changes an alias as well as a literal."""
+
+from typing import Callable, NamedTuple
+
+
+class Query(NamedTuple):
+    name: str
+    rows: int
+    sql: Callable
+
+
+POINT = Query("Point select", 1, lambda n: (
+    f"SELECT film_id, title AS title_{n}, rental_rate FROM film WHERE film_id = {n % 1000 + 1}"))
+
+JOIN = Query("Three-table join, 100 rows", 100, lambda n: (
+    f"SELECT r.rental_id, r.rental_date, i.store_id, f.title AS title_{n} FROM rental r"
+    " JOIN inventory i ON i.inventory_id = r.inventory_id JOIN film f ON f.film_id = i.film_id"
+    f" WHERE r.rental_id > {n % 10000} ORDER BY r.rental_id LIMIT 100"))
+
+WIDE = Query("1,000 rows x 10 columns", 1000, lambda n: (
+    f"SELECT film_id, title AS title_{n}, description, release_year, language_id, rental_duration,"
+    f" rental_rate, length, replacement_cost, rating FROM film WHERE film_id > -{n}"))

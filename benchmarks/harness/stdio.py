@@ -1,0 +1,89 @@
+"""Times servers over stdio. They take turns call by call, so that a disturbance hits all alike."""
+
+import itertools
+import random
+import re
+import subprocess
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from statistics import median
+
+from .queries import JOIN, POINT, WIDE
+
+# How many calls are timed; as many again go first and are not.
+CALLS = {POINT: 2000, JOIN: 600, WIDE: 200}
+FIRST_CALLS = [POINT, JOIN, POINT, JOIN, POINT] * 3 + [POINT, JOIN, POINT, JOIN, WIDE]
+LAUNCHES = 9
+THINKING_SECONDS = 1
+
+serials = itertools.count(1)
+order = random.Random(1)
+
+
+def in_turn(contenders):
+    return order.sample(list(contenders), len(contenders))
+
+
+def warm(contenders, scale):
+    """Yields (measure, unit, value by server)."""
+    with ExitStack() as stack:
+        clients = {each: stack.enter_context(each.start()) for each in contenders}
+        for query, calls in CALLS.items():
+            calls = max(1, int(calls * scale))
+            rounds(clients, query, calls, serials)
+            cpu_before = {each: client.cpu_ms() for each, client in clients.items()}
+            received, parsed = rounds(clients, query, calls, serials)
+            cpu = {each.name: (client.cpu_ms() - cpu_before[each]) / calls for each, client in clients.items()}
+            yield query.name, "ms", received
+            yield query.name + ", repeated", "ms", rounds(clients, query, calls, itertools.repeat(1))[0]
+            if query is WIDE:
+                yield query.name + ", parsed by the client", "ms", parsed
+            yield query.name + ", server's CPU", "ms", cpu
+        yield "Memory after the run", "MiB", {each.name: client.resident_mib() for each, client in clients.items()}
+
+
+def rounds(clients, query, calls, numbers):
+    received, parsed = defaultdict(list), defaultdict(list)
+    for number in itertools.islice(numbers, calls):
+        sql = query.sql(number)
+        for each in in_turn(clients):
+            each.select(clients[each], sql, query.rows)
+            received[each.name].append(clients[each].ms)
+            parsed[each.name].append(clients[each].parsed_ms)
+    return medians(received), medians(parsed)
+
+
+def fresh(contenders, scale):
+    """A new process each time: asked at once, and after the pause in which a model writes a query."""
+    taken = defaultdict(lambda: defaultdict(list))
+    for _ in range(max(1, int(LAUNCHES * scale))):
+        for each in in_turn(contenders):
+            with each.start() as client:
+                taken["Start to `tools/list`"][each.name].append(client.start_ms)
+                each.select(client, POINT.sql(next(serials)), POINT.rows)
+                taken["Start to the first rows"][each.name].append(client.age_ms())
+            with each.start() as client:
+                time.sleep(THINKING_SECONDS)
+                calls = []
+                for query in FIRST_CALLS:
+                    each.select(client, query.sql(next(serials)), query.rows)
+                    calls.append(client.ms)
+                taken["First call, after a pause"][each.name].append(calls[0])
+                taken["First 20 calls, in all"][each.name].append(sum(calls))
+    for measure, samples in taken.items():
+        yield measure, "ms", medians(samples)
+
+
+def postgresql_alone(url, scratch, scale):
+    """The mean latency of each query through pgbench, with no server in between."""
+    for query, calls in CALLS.items():
+        script = scratch / "pgbench.sql"
+        script.write_text(query.sql(1))
+        report = subprocess.check_output(
+            ["pgbench", "-n", "-t", str(max(1, int(calls * 5 * scale))), "-f", script, url], text=True)
+        yield query.name, "ms", {"pgbench": float(re.search(r"latency average = ([\d.]+)", report)[1])}
+
+
+def medians(samples):
+    return {name: median(values) for name, values in samples.items()}
