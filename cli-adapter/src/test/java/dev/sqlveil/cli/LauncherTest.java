@@ -89,6 +89,23 @@ class LauncherTest {
     assertThat(finish(start()).out()).isEqualTo(ECHO);
   }
 
+  @Test
+  void anInstalledCopyNeverBuildsAndNeedsNoWritableCache() throws Exception {
+    Path installed = folder.resolve("installed copy");
+    write(installed.resolve("bin/sqlveil"), Files.readString(Path.of("../sqlveil")));
+    write(installed.resolve("sqlveil.jar"), "");
+    Files.delete(folder.resolve("bin/link"));
+    Files.createSymbolicLink(folder.resolve("bin/link"), installed.resolve("bin/sqlveil"));
+
+    Path notAFolder = write(folder.resolve("cache"), "");
+    assertThat(finish(start())).isEqualTo(new Run(0, ECHO, ""));
+
+    Files.delete(notAFolder);
+    assertThat(finish(start())).isEqualTo(new Run(0, ECHO, ""));
+    assertThat(folder.resolve("cache/sqlveil/launcher")).isDirectoryContaining("glob:**.jsa");
+    assertThat(folder.resolve("builds")).doesNotExist();
+  }
+
   private void edit(String text) throws IOException {
     Files.setLastModifiedTime(write(source, text), FileTime.from(Instant.now().plusSeconds(60)));
   }
@@ -96,6 +113,7 @@ class LauncherTest {
   private Process start() throws IOException {
     var builder = new ProcessBuilder("bin/link", "a b", "*").directory(folder.toFile());
     builder.environment().put("JAVA_HOME", folder.toString());
+    builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
     builder.environment().merge("PATH", folder.resolve("bin") + ":", (old, bin) -> bin + old);
     Process process = builder.start();
     try (OutputStream input = process.getOutputStream()) {
