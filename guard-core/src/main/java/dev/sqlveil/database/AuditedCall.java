@@ -6,6 +6,7 @@ import dev.sqlveil.database.audit.AuditListener;
 import dev.sqlveil.database.audit.AuditRecord;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +19,6 @@ final class AuditedCall {
   private static final int MAX_NAME_CHARS = 100;
   private static final int MAX_ARGUMENTS = 16;
 
-  /** An untrusted caller chooses its argument names, and could put SQL or values there. */
   private static final Pattern ARGUMENT_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,31}");
 
   private final Call call;
@@ -77,10 +77,7 @@ final class AuditedCall {
             JsonText.cut(call.client, MAX_NAME_CHARS),
             JsonText.cut(tool, MAX_NAME_CHARS),
             connection,
-            arguments.stream()
-                .limit(MAX_ARGUMENTS)
-                .map(name -> ARGUMENT_NAME.matcher(name).matches() ? name : "?")
-                .toList(),
+            argumentNames(),
             (System.nanoTime() - startNanos) / 1_000_000,
             reply.rowCount(),
             reply.json().getBytes(UTF_8).length,
@@ -100,7 +97,21 @@ final class AuditedCall {
     }
   }
 
+  /** An untrusted caller chooses its argument names, and could put SQL or values there. */
+  private List<String> argumentNames() {
+    List<String> names = new ArrayList<>();
+    for (String name : arguments.subList(0, Math.min(arguments.size(), MAX_ARGUMENTS))) {
+      names.add(ARGUMENT_NAME.matcher(name).matches() ? name : "?");
+    }
+    return names;
+  }
+
   private static List<String> sortedNames(Collection<?> named) {
-    return named.stream().map(Object::toString).sorted().toList();
+    List<String> names = new ArrayList<>();
+    for (Object each : named) {
+      names.add(each.toString());
+    }
+    names.sort(null);
+    return names;
   }
 }

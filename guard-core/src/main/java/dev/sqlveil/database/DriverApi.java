@@ -1,24 +1,36 @@
 package dev.sqlveil.database;
 
 import java.lang.reflect.InvocationTargetException;
-import java.sql.Connection;
+import java.lang.reflect.Method;
 import java.sql.SQLException;
+import java.sql.Wrapper;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** An object of a JDBC driver, for what JDBC has no method for. Reflection spares a dependency. */
 record DriverApi(Object target) {
-  /** The driver's own connection behind any pool; null if the driver is another one. */
-  static @Nullable DriverApi behind(Connection connection, String className) throws SQLException {
+  /** By name, so only one overload of each method may be called. */
+  private static final ClassValue<Map<String, Method>> METHODS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Method> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
+        }
+      };
+
+  /** The driver's own object behind any pool; null if the driver is another one. */
+  static @Nullable DriverApi behind(Wrapper pooled, String className) throws SQLException {
     ClassLoader[] loaders = {
-      connection.getClass().getClassLoader(), Thread.currentThread().getContextClassLoader()
+      pooled.getClass().getClassLoader(), Thread.currentThread().getContextClassLoader()
     };
     for (ClassLoader loader : loaders) {
       try {
         Class<?> type = Class.forName(className, false, loader);
-        if (connection.isWrapperFor(type)) {
-          return new DriverApi(connection.unwrap(type));
+        if (pooled.isWrapperFor(type)) {
+          return new DriverApi(pooled.unwrap(type));
         }
       } catch (ClassNotFoundException e) {
         // The next loader may know it.
@@ -29,20 +41,30 @@ record DriverApi(Object target) {
 
   /** Calls a public method whose parameters, if any, are enums, {@code int} or {@code boolean}. */
   @Nullable Object call(String method, Object... arguments) throws SQLException {
-    var types = new Class<?>[arguments.length];
-    for (int i = 0; i < types.length; i++) {
-      types[i] =
-          arguments[i] instanceof Enum<?> constant
-              ? constant.getDeclaringClass()
-              : arguments[i] instanceof Boolean ? boolean.class : int.class;
-    }
     try {
-      return target.getClass().getMethod(method, types).invoke(target, arguments);
+      return find(method, arguments).invoke(target, arguments);
     } catch (InvocationTargetException e) {
       throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getCause());
     } catch (ReflectiveOperationException e) {
       throw new SQLException("This version of the JDBC driver lacks " + method + ".", e);
     }
+  }
+
+  private Method find(String name, Object... arguments) throws NoSuchMethodException {
+    Map<String, Method> known = METHODS.get(target.getClass());
+    Method method = known.get(name);
+    if (method == null) {
+      var types = new Class<?>[arguments.length];
+      for (int i = 0; i < types.length; i++) {
+        types[i] =
+            arguments[i] instanceof Enum<?> constant
+                ? constant.getDeclaringClass()
+                : arguments[i] instanceof Boolean ? boolean.class : int.class;
+      }
+      method = target.getClass().getMethod(name, types);
+      known.put(name, method);
+    }
+    return method;
   }
 
   /** Sets a property, and returns what it was. */

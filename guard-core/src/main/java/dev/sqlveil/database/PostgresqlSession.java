@@ -41,7 +41,7 @@ final class PostgresqlSession extends Session {
           false);
 
   /** More rows than these come through a cursor, which can stop when the reply is full. */
-  private static final int ROWS_PER_FETCH = 256;
+  private static final int ROWS_PER_FETCH = 1024;
 
   /** In an older snapshot the schema check would miss a change that the query saw. */
   private static final String MODE = "ISOLATION LEVEL READ COMMITTED, READ ONLY;";
@@ -58,6 +58,7 @@ final class PostgresqlSession extends Session {
   private final @Nullable DriverApi driver;
   private final Map<String, Object> borrowedProperties = new HashMap<>();
   private @Nullable Boolean borrowedAutoCommit;
+  private String @Nullable [] typeNames;
 
   PostgresqlSession(Connection connection, Deadline deadline) throws SQLException {
     super(connection, deadline);
@@ -73,17 +74,26 @@ final class PostgresqlSession extends Session {
     if (driver != null) {
       // A statement that the server has prepared is lost behind a pooler, and sends binary values,
       // which the driver spells in its own way.
-      borrowedProperties.put("PrepareThreshold", driver.replace("PrepareThreshold", 0));
-      borrowedProperties.put("ForceBinary", driver.replace("ForceBinary", false));
+      pin(driver, "PrepareThreshold", 0);
+      pin(driver, "ForceBinary", false);
       // Releasing the driver's own savepoint would end the read-only mode that was set after it.
-      Object never = DriverApi.siblingConstant(driver.get("getAutosave"), "NEVER");
-      borrowedProperties.put("Autosave", driver.replace("Autosave", never));
+      Object autosave = driver.get("getAutosave");
+      if (!autosave.toString().equals("NEVER")) {
+        pin(driver, "Autosave", DriverApi.siblingConstant(autosave, "NEVER"));
+      }
     }
     if (inTransaction) {
       // It wrote nothing. A pool's own SET, made without autocommit, must stay in force.
       execute("COMMIT");
     }
     connection.setAutoCommit(true);
+  }
+
+  private void pin(DriverApi api, String property, Object value) throws SQLException {
+    Object before = api.replace(property, value);
+    if (!before.equals(value)) {
+      borrowedProperties.put(property, before);
+    }
   }
 
   private boolean inTransaction() throws SQLException {
@@ -180,7 +190,8 @@ final class PostgresqlSession extends Session {
 
     // The driver opens a cursor only without autocommit, and then sends BEGIN itself.
     connection.setAutoCommit(!cursor);
-    var script = new StringBuilder(cursor ? "SET TRANSACTION " : "BEGIN ").append(MODE);
+    var script =
+        new StringBuilder(1024).append(cursor ? "SET TRANSACTION " : "BEGIN ").append(MODE);
     appendSettings(script, query.schema()).append(query.sql()).append(';');
     script.append(probe.sql()).append(cursor ? "" : ";ROLLBACK");
 
@@ -196,11 +207,25 @@ final class PostgresqlSession extends Session {
       try (ResultSet rows = statement.getResultSet()) {
         statement.getMoreResults(PreparedStatement.KEEP_CURRENT_RESULT);
         ResultSet answer = statement.getResultSet();
-        return answer.next() && probe.matches(answer.getString(1))
-            ? Optional.of(reader.read(rows).finish())
+        return answer.next() && probe.matches(answer.getString(1), connection)
+            ? Optional.of(read(rows, reader))
             : Optional.empty();
       }
     }
+  }
+
+  private QueryResult read(ResultSet rows, RowsReader reader) throws SQLException {
+    DriverApi result = DriverApi.behind(rows, "org.postgresql.jdbc.PgResultSet");
+    if (driver == null || result == null) {
+      return reader.read(rows).finish();
+    }
+    // For the same names, JDBC's metadata queries the catalog about each column that is new to it.
+    var types = new DriverApi(driver.get("getTypeInfo"));
+    typeNames = new String[rows.getMetaData().getColumnCount()];
+    for (int i = 0; i < typeNames.length; i++) {
+      typeNames[i] = String.valueOf(types.call("getPGType", result.get("getColumnOID", i + 1)));
+    }
+    return reader.read((ResultSet) result.target()).finish();
   }
 
   /** Set here, whatever the server, the role, the URL or the pool's other users chose. */
@@ -210,7 +235,9 @@ final class PostgresqlSession extends Session {
     script.append(";SET LOCAL client_min_messages = error");
     script.append(";SET LOCAL TimeZone = ").append(Dialect.POSTGRESQL.quote(schema.timeZone));
     script.append(";SET LOCAL search_path = ");
-    for (String name : schema.catalog().searchPath()) {
+    List<String> path = schema.catalog().searchPath();
+    // It is searched first unless it is named, and naming it would make it the current_schema().
+    for (String name : path.indexOf("pg_catalog") == 0 ? path.subList(1, path.size()) : path) {
       script.append(Dialect.POSTGRESQL.quote(name)).append(',');
     }
     // Unless it is named, the temporary schema is searched first.
@@ -306,7 +333,7 @@ final class PostgresqlSession extends Session {
 
   @Override
   String typeName(ResultSetMetaData columns, int index) throws SQLException {
-    String name = columns.getColumnTypeName(index);
+    String name = typeNames != null ? typeNames[index - 1] : columns.getColumnTypeName(index);
     return switch (name) {
       case "smallserial" -> "int2";
       case "serial" -> "int4";

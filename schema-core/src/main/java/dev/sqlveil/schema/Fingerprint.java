@@ -26,17 +26,20 @@ public interface Fingerprint {
   /** False if the catalog must be read again. */
   boolean holds(Connection connection) throws SQLException;
 
-  /** The same check as text that can share the query's round trip, where the engine allows. */
+  /**
+   * The same check as text that can share the query's round trip, where the engine allows. Ask anew
+   * for each query.
+   */
   default Optional<Probe> probe() {
     return Optional.empty();
   }
 
   /** A check that its caller sends. */
   interface Probe {
-    /** One SELECT without parameters, which returns one text cell. Ask anew for each check. */
+    /** One SELECT without parameters, which returns one text cell. */
     String sql();
 
-    /** False if the catalog must be read again. */
-    boolean matches(String cell);
+    /** False if the catalog must be read again. May ask the connection one more question. */
+    boolean matches(String cell, Connection connection) throws SQLException;
   }
 }

@@ -11,10 +11,17 @@ final class PostgresqlMoment {
       qualified(
           "concat(date_part('epoch', pg_postmaster_start_time()), ' ', pg_current_snapshot())");
 
+  static final String QUERY = "SELECT " + EXPRESSION;
+
   /** Equal to no moment. */
   static final String UNKNOWN = "";
 
   private PostgresqlMoment() {}
+
+  /** Takes texts that begin with a moment. */
+  static boolean areOfOneServer(String one, String other) {
+    return one.regionMatches(0, other, 0, one.indexOf(' ') + 1);
+  }
 
   /**
    * A snapshot reads {@code oldest:next:running}. A standby does not list what is running, so there

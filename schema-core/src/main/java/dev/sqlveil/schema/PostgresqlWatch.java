@@ -32,7 +32,6 @@ final class PostgresqlWatch implements WatchedCatalog {
       """;
 
   private static final int REMEMBERED_FINGERPRINTS = 1000;
-  private static final String MOMENT = "SELECT " + PostgresqlMoment.EXPRESSION;
   private static final String WHOLE_SCHEMA = wholeSchemaQuery();
 
   private final Set<String> systemSchemas;
@@ -44,22 +43,18 @@ final class PostgresqlWatch implements WatchedCatalog {
   private final Map<QualifiedName, List<QualifiedName>> parents = new HashMap<>();
   private final Map<QualifiedName, List<QualifiedName>> children = new HashMap<>();
   private final String readAt;
-  private final boolean deferrable;
 
   /** Kept because each learns when it last matched, and many queries read the same tables. */
-  private final Map<Dependencies, Fingerprint> fingerprints = new ConcurrentHashMap<>();
+  private final Map<List<Set<?>>, Fingerprint> fingerprints = new ConcurrentHashMap<>();
 
   private volatile String unchangedAt;
-
-  private record Dependencies(Set<QualifiedName> relations, Set<String> functions) {}
 
   /** Versions come first: a change during the read then shows as a mismatch, never as a match. */
   private PostgresqlWatch(Queries queries, Set<String> systemSchemas) throws SQLException {
     this.systemSchemas = systemSchemas;
     queries.execute(SETTINGS);
-    readAt = PostgresqlMoment.ifTelling(queries.cell(MOMENT));
+    readAt = PostgresqlMoment.ifTelling(queries.cell(PostgresqlMoment.QUERY));
     unchangedAt = readAt;
-    deferrable = PostgresqlFingerprint.canDefer(queries);
     version = version(queries);
     stamps = PostgresqlStamps.read(queries);
     var reader = new PostgresqlReader(queries, systemSchemas);
@@ -121,16 +116,17 @@ final class PostgresqlWatch implements WatchedCatalog {
       fingerprints.clear();
     }
     return fingerprints.computeIfAbsent(
-        new Dependencies(Set.copyOf(relations), Set.copyOf(functions)), this::newFingerprint);
+        List.of(Set.copyOf(relations), Set.copyOf(functions)),
+        key -> newFingerprint(relations, functions));
   }
 
   /** Masks and denials follow inheritance, so the relations above and below count too. */
-  private Fingerprint newFingerprint(Dependencies query) {
+  private Fingerprint newFingerprint(Set<QualifiedName> relations, Set<String> functions) {
     List<PostgresqlReader.Oids> family =
-        reach(reach(query.relations(), children), parents).stream()
+        reach(reach(relations, children), parents).stream()
             .map(name -> RelationDraft.known(oids, name))
             .toList();
-    return new PostgresqlFingerprint(stamps.of(family, query.functions()), readAt, deferrable);
+    return new PostgresqlFingerprint(stamps.of(family, functions), readAt);
   }
 
   private static Set<QualifiedName> reach(
@@ -148,7 +144,7 @@ final class PostgresqlWatch implements WatchedCatalog {
   @Override
   public WatchedCatalog refreshed(Connection connection) throws SQLException {
     var queries = new Queries(connection);
-    String now = queries.cell(MOMENT);
+    String now = queries.cell(PostgresqlMoment.QUERY);
     if (complete && (now.equals(unchangedAt) || version(queries).equals(version))) {
       unchangedAt = PostgresqlMoment.ifTelling(now);
       return this;

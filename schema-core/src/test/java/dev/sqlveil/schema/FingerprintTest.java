@@ -136,19 +136,29 @@ class FingerprintTest {
   }
 
   @Test
-  void worksOnPostgresqlWithoutTheRightToRunText() throws SQLException {
+  void eachProbeOfPostgresqlTellsOtherWritesFromAChangeOfSchema() throws SQLException {
     try (TestDatabase database = TestDatabase.create(POSTGRESQL).execute(SCHEMA);
         Connection connection = database.asReader().connect()) {
-      database.execute("REVOKE EXECUTE ON FUNCTION query_to_xml FROM PUBLIC");
-      Fingerprint.Probe probe =
+      Fingerprint fingerprint =
           Catalogs.watch(connection, Set.of())
-              .fingerprint(Set.of(new QualifiedName("public", "t")), Set.of())
-              .probe()
-              .orElseThrow();
-      assertThat(probe.matches(new Queries(connection).cell(probe.sql()))).isTrue();
+              .fingerprint(Set.of(new QualifiedName("public", "t")), Set.of());
+      Fingerprint.Probe whileQuiet = fingerprint.probe().orElseThrow();
+      assertThat(matches(whileQuiet, connection)).isTrue();
+
+      database.execute("CREATE TABLE unrelated (x int)");
+      assertThat(matches(whileQuiet, connection)).isTrue();
+      Fingerprint.Probe whileBusy = fingerprint.probe().orElseThrow();
+      assertThat(matches(whileBusy, connection)).isTrue();
+
       database.execute("ALTER TABLE t DROP COLUMN b");
-      assertThat(probe.matches(new Queries(connection).cell(probe.sql()))).isFalse();
+      assertThat(matches(whileQuiet, connection)).isFalse();
+      assertThat(matches(whileBusy, connection)).isFalse();
     }
+  }
+
+  private static boolean matches(Fingerprint.Probe probe, Connection connection)
+      throws SQLException {
+    return probe.matches(new Queries(connection).cell(probe.sql()), connection);
   }
 
   @Test

@@ -2,14 +2,17 @@ package dev.sqlveil.database.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.nio.file.StandardOpenOption.APPEND;
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -44,6 +47,9 @@ public final class AuditLog implements AuditListener {
   private final Path lockFile;
   private final long maxFileBytes;
 
+  /** The file's size after this object's last record. Guarded by {@link #THIS_PROCESS}. */
+  private long sizeLeft;
+
   AuditLog(Path file, long maxFileBytes) {
     this.file = file.toAbsolutePath();
     this.lockFile = Path.of(this.file + ".lock");
@@ -73,16 +79,52 @@ public final class AuditLog implements AuditListener {
   @Override
   public void record(AuditRecord record) throws IOException {
     byte[] line = (record.json() + "\n").getBytes(UTF_8);
-    locked(
-        () -> {
-          if (file.toFile().length() >= maxFileBytes) {
-            rotate();
-          }
-          try (RandomAccessFile log = openPrivate(file)) {
-            seekNewLine(log);
-            log.write(line);
-          }
-        });
+    synchronized (THIS_PROCESS) {
+      if (!appendIfAsLeft(line)) {
+        locked(() -> appendAfterOthers(line));
+      }
+    }
+  }
+
+  /**
+   * Needs no lock: an append is atomic, and one that races with a rotation lands in the older file.
+   */
+  private boolean appendIfAsLeft(byte[] line) throws IOException {
+    if (sizeLeft == 0 || sizeLeft >= maxFileBytes || file.toFile().length() != sizeLeft) {
+      return false;
+    }
+    try {
+      append(line);
+      return true;
+    } catch (NoSuchFileException rotated) {
+      return false;
+    }
+  }
+
+  private void appendAfterOthers(byte[] line) throws IOException {
+    if (file.toFile().length() >= maxFileBytes) {
+      rotate();
+    }
+    boolean torn = false;
+    try (RandomAccessFile log = openPrivate(file)) {
+      sizeLeft = log.length();
+      if (sizeLeft > 0) {
+        log.seek(sizeLeft - 1);
+        torn = log.read() != '\n';
+      }
+    }
+    if (torn) {
+      // Ends the line that a killed writer left open.
+      append(new byte[] {'\n'});
+    }
+    append(line);
+  }
+
+  private void append(byte[] bytes) throws IOException {
+    try (OutputStream log = Files.newOutputStream(file, APPEND)) {
+      log.write(bytes);
+    }
+    sizeLeft += bytes.length;
   }
 
   /** Hands over every record, the oldest first. Lines that a killed writer tore are skipped. */
@@ -111,17 +153,6 @@ public final class AuditLog implements AuditListener {
     } finally {
       for (InputStream in : files) {
         in.close();
-      }
-    }
-  }
-
-  /** Goes to the end, and ends the line that a killed writer may have left open. */
-  private static void seekNewLine(RandomAccessFile log) throws IOException {
-    long length = log.length();
-    if (length > 0) {
-      log.seek(length - 1);
-      if (log.read() != '\n') {
-        log.write('\n');
       }
     }
   }

@@ -126,12 +126,13 @@ class AuditLogTest {
     private Writer() {}
 
     public static void main(String[] arguments) {
+      var log = new AuditLog(Path.of(arguments[0]), 250_000);
       IntStream.range(0, RECORDS_PER_WRITER)
           .parallel()
           .forEach(
               rows -> {
                 try {
-                  new AuditLog(Path.of(arguments[0]), 250_000).record(record(arguments[1], rows));
+                  log.record(record(arguments[1], rows));
                 } catch (IOException e) {
                   throw new UncheckedIOException(e);
                 }
