@@ -49,7 +49,8 @@ final class EngineErrors {
     return new SqlveilException(
         DATABASE_ERROR,
         redactor.redact(message) + " (" + fault.codes() + ")",
-        redactor.redact(schema.hiddenNames().removeFrom(fault.hint())),
+        redactor.redact(
+            position != null ? fault.hint() : schema.hiddenNames().removeFrom(fault.hint())),
         position);
   }
 

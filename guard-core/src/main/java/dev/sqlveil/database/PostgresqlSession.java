@@ -313,14 +313,18 @@ final class PostgresqlSession extends Session {
     boolean located =
         driver != null
             && !"SIMPLE".equals(String.valueOf(part(driver.target(), "getPreferQueryMode")));
+    int position = part(fromServer, "getPosition") instanceof Integer given ? given : 0;
     return new Fault(
-        OWNERS_CODE.matcher(state).matches() ? Fault.Kind.OWNERS_CODE : Fault.Kind.QUERY,
+        // An error that points into the statement is about the caller's own words.
+        position == 0 && OWNERS_CODE.matcher(state).matches()
+            ? Fault.Kind.OWNERS_CODE
+            : Fault.Kind.QUERY,
         codes,
         USER_MAPPING
             .matcher(part(fromServer, "getMessage") + (detail == null ? "" : ". " + detail))
             .replaceAll("$1<redacted>"),
         Objects.toString(part(fromServer, "getHint"), ""),
-        located && part(fromServer, "getPosition") instanceof Integer position ? position - 1 : -1);
+        located ? position - 1 : -1);
   }
 
   private static @Nullable Object part(Object whole, String getter) {

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class FaultsTest {
@@ -107,6 +108,33 @@ class FaultsTest {
       assertThat(failure(() -> guarded.select("SELECT 'payroll'::int")).json())
           .isEqualTo(
               failure(() -> guarded.select("SELECT 'payrolx'::int")).json().replace("olx", "oll"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM orders UNION SELECT 1 ORDER BY NAME.id",
+        "SELECT id FROM orders NAME UNION SELECT 1 ORDER BY NAME.id"
+      })
+  void anErrorThatEchoesTheCallerTreatsADeniedNameLikeAnyOther(String sql) {
+    try (TestDatabase shop = TestDatabase.shop(Engine.POSTGRESQL)) {
+      GuardedDatabase guarded = GuardedDatabase.of(shop.dataSource(), shopPolicy(shop).build());
+
+      assertThat(failure(() -> guarded.select(sql.replace("NAME", "payroll"))).json())
+          .isEqualTo(
+              failure(() -> guarded.select(sql.replace("NAME", "payrolx")))
+                  .json()
+                  .replace("payrolx", "payroll"));
+    }
+  }
+
+  @Test
+  void theCurrentSchemaIsTheOneThatPsqlShows() {
+    try (TestDatabase empty = TestDatabase.create(Engine.POSTGRESQL)) {
+      GuardedDatabase guarded = GuardedDatabase.of(empty.dataSource(), Policy.defaults());
+
+      assertThat(guarded.select("SELECT current_schema()").rows().get(0)).containsExactly("public");
     }
   }
 
