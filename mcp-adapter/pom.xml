@@ -36,6 +36,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Only HttpToolServer needs it. -->
+    <dependency>
+      <groupId>org.eclipse.jetty.ee11</groupId>
+      <artifactId>jetty-ee11-servlet</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- The SDK asks for a release candidate. -->
     <dependency>
       <groupId>io.projectreactor</groupId>
