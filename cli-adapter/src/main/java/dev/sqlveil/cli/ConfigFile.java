@@ -42,7 +42,15 @@ final class ConfigFile {
     root =
         content == null
             ? Map.of()
-            : content.fields("version", "connections", "expose", "logs", "audit", "redact");
+            : content.fields(
+                "version",
+                "connections",
+                "expose",
+                "allow_writes",
+                "logs",
+                "http",
+                "audit",
+                "redact");
     Setting version = root.get("version");
     if (version != null && version.integer() != 1) {
       throw version.error("this release reads only `version: 1`");
@@ -75,6 +83,17 @@ final class ConfigFile {
   void check() {
     exposed(List.of());
     settingsOf(Set.of());
+    writes();
+    http();
+  }
+
+  /** By the name of the connection. */
+  Map<String, WritePermit> writes() {
+    return WritePermit.read(root.get("allow_writes"), names());
+  }
+
+  HttpSection http() {
+    return new HttpSection(root.get("http"), names(), logs().keySet(), references);
   }
 
   /** Of all connections, in the file's order. */
@@ -176,14 +195,14 @@ final class ConfigFile {
     }
   }
 
-  private static List<Setting> items(@Nullable Setting list) {
+  static List<Setting> items(@Nullable Setting list) {
     if (list == null) {
       return List.of();
     }
     return list.isText() ? List.of(list) : list.items();
   }
 
-  private static String unknownConnection(String name, Set<String> declared) {
+  static String unknownConnection(String name, Set<String> declared) {
     List<String> near = NearMatches.of(name, declared, 1);
     return "no connection has "
         + (name.matches(NAME) ? "the name `" + name + "`" : "that name")

@@ -1,57 +1,78 @@
 package dev.sqlveil.cli;
 
-import dev.sqlveil.database.SqlveilException;
+import dev.sqlveil.mcp.NamedDatabase;
 import dev.sqlveil.mcp.ToolServer;
 import dev.sqlveil.redaction.LogReader;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(description = "Run the MCP server on standard input and output.", sortOptions = false)
+@Command(
+    description = "Run the MCP server, on standard input and output or over HTTP.",
+    sortOptions = false)
 final class ServeCommand implements Action {
   @Mixin DatabaseOptions options = new DatabaseOptions();
+  @Mixin HttpOptions httpOptions = new HttpOptions();
 
   @Override
   public int run(Terminal terminal) throws IOException {
     Settings settings = options.settings(terminal);
+    Path file = options.configFile(terminal);
+    ConfigFile config = file == null ? null : new ConfigFile(file, terminal);
+    HttpServing http = http(config, terminal);
+    if (http != null) {
+      settings = settings.hiding(http.secrets());
+    }
+    Map<String, WritePermit> writes = config == null ? Map.of() : config.writes();
     if (settings.connections().isEmpty()) {
       terminal.note(
           "no connection is exposed; add `expose: [NAME]` to the config, or --expose NAME");
     }
-    List<OpenDatabase> databases =
-        settings.connections().stream().map(each -> new OpenDatabase(settings, each)).toList();
-    ToolServer.Builder builder = ToolServer.builder().version(Main.VERSION).audit(settings.audit());
-    for (OpenDatabase database : databases) {
-      Settings.Connection connection = database.connection();
-      builder.database(connection.name(), connection.endpoint().dialect(), database.guarded());
-      Thread warmUp = new Thread(() -> warmUp(database, terminal), "sqlveil-warm-up");
-      warmUp.setDaemon(true);
-      warmUp.start();
-    }
-    settings
-        .logs()
-        .forEach((name, path) -> builder.log(name, LogReader.of(path, settings.redactor())));
-    ToolServer server = builder.build();
-    OnInterrupt stop = new OnInterrupt(server::close);
-    try (stop) {
-      server.serve(terminal.in(), terminal.out());
-    } finally {
-      databases.forEach(OpenDatabase::close);
+    var additions = new NewConnections(options, settings, terminal);
+    try (var databases = new ServedDatabases(additions, terminal)) {
+      ToolServer server = server(settings, writes, databases);
+      if (http != null) {
+        http.serve(server);
+      } else {
+        OnInterrupt stop = new OnInterrupt(server::close);
+        try (stop) {
+          server.serve(terminal.in(), terminal.out());
+        }
+      }
     }
     return FINE;
   }
 
-  /** Connects and reads the catalog while the client is still listing tools. */
-  private static void warmUp(OpenDatabase database, Terminal terminal) {
-    try {
-      database.guarded().guard().check("SELECT 1");
-    } catch (SqlveilException unavailable) {
-      if (!database.isClosed()) {
-        terminal.note(
-            "`" + database.connection().name() + "` is not ready; each call tries it again");
-        terminal.err().print(Diagnostics.of(unavailable, ""));
+  /** A mistake in the section is reported on stdio too. */
+  private @Nullable HttpServing http(@Nullable ConfigFile config, Terminal terminal) {
+    HttpSection section =
+        config == null
+            ? new HttpSection(null, Set.of(), Set.of(), new References(Path.of(""), terminal))
+            : config.http();
+    return httpOptions.enabled() ? new HttpServing(httpOptions, section, terminal) : null;
+  }
+
+  private static ToolServer server(
+      Settings settings, Map<String, WritePermit> writes, ServedDatabases databases) {
+    ToolServer.Builder builder =
+        ToolServer.builder().version(Main.VERSION).audit(settings.audit()).setup(databases);
+    for (NamedDatabase each : databases.open(settings)) {
+      builder.database(each.name(), each.dialect(), each.database());
+    }
+    for (Settings.Connection connection : settings.connections()) {
+      WritePermit permit = writes.get(connection.name());
+      if (permit != null) {
+        builder.allowWrites(
+            connection.name(), databases.openForWrites(settings, connection, permit));
       }
     }
+    settings
+        .logs()
+        .forEach((name, path) -> builder.log(name, LogReader.of(path, settings.redactor())));
+    return builder.build();
   }
 }

@@ -40,6 +40,11 @@ record Settings(
     return new Settings(others, logs, auditFile, redactor);
   }
 
+  /** Also keeps these texts out of every reply. */
+  Settings hiding(List<String> secrets) {
+    return new Settings(connections, logs, auditFile, redactor.withSecrets(secrets));
+  }
+
   Settings auditedIn(Path file) {
     return new Settings(connections, logs, Optional.of(file), redactor);
   }

@@ -103,6 +103,11 @@ public final class Setting {
     return node instanceof ScalarNode && !isEmpty();
   }
 
+  /** Whether this is a mapping of keys to values. */
+  public boolean isMapping() {
+    return node instanceof MappingNode;
+  }
+
   /** A single value as written: {@code 007} and {@code no} stay text. */
   public String text() {
     if (node instanceof ScalarNode scalar && !isEmpty()) {

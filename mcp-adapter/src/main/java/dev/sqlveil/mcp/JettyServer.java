@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.ee11.servlet.ServletHolder;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Handler;
@@ -28,7 +29,6 @@ import org.eclipse.jetty.server.handler.CrossOriginHandler;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.HostPort;
-import org.eclipse.jetty.util.component.Graceful;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.Logger;
@@ -39,7 +39,7 @@ final class JettyServer {
   private static final Logger LOG = LoggerFactory.getLogger(JettyServer.class);
 
   private static final int MAX_CONNECTIONS = 4096;
-  private static final int SPARE_THREADS = 32;
+  private static final int SPARE_THREADS = 64;
 
   /**
    * Longer than nginx and most load balancers keep an idle connection, so that they close first.
@@ -56,6 +56,7 @@ final class JettyServer {
   private final ServerConnector connector;
   private final HttpCalls calls = new HttpCalls();
   private final McpServlet servlet;
+  private final GracefulHandler requests;
 
   private JettyServer(HttpSettings settings) {
     this.settings = settings;
@@ -70,8 +71,9 @@ final class JettyServer {
 
     servlet = new McpServlet(settings, calls);
     var context = new ServletContextHandler();
-    context.addServlet(servlet, "/*");
-    server.setHandler(new GracefulHandler(forBrowsers(context)));
+    context.addServlet(new ServletHolder(servlet), "/*");
+    requests = new GracefulHandler(forBrowsers(context));
+    server.setHandler(requests);
   }
 
   static JettyServer start(HttpSettings settings) throws IOException {
@@ -101,11 +103,12 @@ final class JettyServer {
       // The Host header has its own check, and a health probe may come by address.
       http.addCustomizer(new SecureRequestCustomizer(/* sniHostCheck= */ false));
     }
-    var connector = new ServerConnector(server, 1, 1, tls, new HttpConnectionFactory(http));
+    var connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
     connector.setHost(settings.address().getAddress().getHostAddress());
     connector.setPort(settings.address().getPort());
     connector.setAcceptQueueSize(1024);
     connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+    connector.setShutdownIdleTimeout(GRACE.toMillis());
     return connector;
   }
 
@@ -154,7 +157,8 @@ final class JettyServer {
   }
 
   void stop() {
-    Future<Void> drained = Graceful.shutdown(server);
+    Future<Void> unused = connector.shutdown();
+    Future<Void> drained = requests.shutdown();
     servlet.closeQuestions();
     if (!await(drained, GRACE)) {
       calls.cancelAll();

@@ -2,6 +2,7 @@ package dev.sqlveil.mcp;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sqlveil.database.Consent;
 import dev.sqlveil.database.SqlveilException;
 import java.time.Duration;
@@ -47,7 +48,7 @@ final class Question {
       }
     }
     if (!request.params().isEmpty()) {
-      text.append("\nParameters: ").append(Json.MAPPER.valueToTree(request.params()));
+      text.append("\nParameters: ").append(Json.MAPPER.<JsonNode>valueToTree(request.params()));
     }
     text.append("\n\n").append(request.sql().replace("\r\n", "\n").strip());
     if (text.length() > MAX_CHARS) {

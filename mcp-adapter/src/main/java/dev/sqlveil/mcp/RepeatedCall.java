@@ -1,5 +1,6 @@
 package dev.sqlveil.mcp;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sqlveil.database.Consent;
 import dev.sqlveil.database.SqlveilException;
 import io.modelcontextprotocol.modern.McpSchema.CallToolRequest;
@@ -31,7 +32,7 @@ final class RepeatedCall implements Consent {
   public boolean allows(Request request) {
     String message = Question.about(request);
     Map<String, Object> arguments = Objects.requireNonNullElse(call.arguments(), Map.of());
-    String subject = Json.MAPPER.valueToTree(new TreeMap<>(arguments)) + message;
+    String subject = Json.MAPPER.<JsonNode>valueToTree(new TreeMap<>(arguments)) + message;
     Object answer = call.inputResponses() == null ? null : call.inputResponses().get(KEY);
     String ticket = call.requestState();
     if (answer != null && ticket != null && tickets.redeem(ticket, subject)) {

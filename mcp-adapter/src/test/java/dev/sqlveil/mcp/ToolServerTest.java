@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sqlveil.database.GuardedDatabase;
+import dev.sqlveil.database.WritableDatabase;
 import dev.sqlveil.database.audit.AuditRecord;
 import dev.sqlveil.guard.Policy;
+import dev.sqlveil.mcp.TestClient.Era;
 import dev.sqlveil.redaction.LogReader;
 import dev.sqlveil.redaction.Redactor;
 import dev.sqlveil.testing.Engine;
@@ -18,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -25,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ToolServerTest {
   private static final String PING = "{\"jsonrpc\":\"2.0\",\"id\":\"last\",\"method\":\"ping\"}";
@@ -121,17 +125,76 @@ class ToolServerTest {
         .isTrue();
   }
 
-  @Test
-  void theFullestListingIsSmallAndReadOnly() throws IOException {
+  @ParameterizedTest
+  @EnumSource(Era.class)
+  void theFullestListingIsSmallAndOnlyExecuteWrites(Era era) throws IOException {
     expose("one", Policy.defaults());
     expose("two", Policy.defaults());
     server.log("database", LogReader.of(folder.resolve("database.log"), Redactor.defaults()));
-    JsonNode reply = exchange("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/list\"}").get(0);
+    server.setup(new Additions(List.of())).allowWrites("one", writable());
+    try (var client = new StdioClient(server.build(), era)) {
+      JsonNode reply = client.send(client.message("tools/list", Map.of()));
 
-    assertThat(reply.toString().getBytes(UTF_8).length).isLessThanOrEqualTo(6000);
-    assertThat(reply.at("/result/tools"))
-        .hasSize(9)
-        .allMatch(tool -> tool.at("/annotations/readOnlyHint").asBoolean());
+      assertThat(reply.toString().getBytes(UTF_8).length).isLessThanOrEqualTo(6000);
+      assertThat(reply.at("/result/tools"))
+          .hasSize(11)
+          .filteredOn(tool -> !tool.at("/annotations/readOnlyHint").asBoolean())
+          .extracting(tool -> tool.get("name").asText())
+          .containsExactly("execute");
+    }
+  }
+
+  @Test
+  void executeExistsOnlyWhereWritesAreAllowed() throws IOException {
+    expose("one", Policy.defaults());
+    expose("two", Policy.defaults());
+    assertThat(server.build().tools()).extracting(ToolDefinition::name).doesNotContain("execute");
+
+    server.allowWrites("one", writable());
+    String arguments = "{\"sql\":\"DELETE FROM orders WHERE id = 1\",\"connection\":\"two\"}";
+    assertThat(callTool("execute", arguments).at("/structuredContent/error/code").asText())
+        .isEqualTo("write_not_allowed");
+  }
+
+  @Test
+  void aDatabaseAddedMeanwhileIsServedAndTheClientIsTold() throws IOException {
+    List<NamedDatabase> added = new CopyOnWriteArrayList<>();
+    expose("shop", Policy.builder().denyTables("payroll").build());
+    try (var client =
+        new StdioClient(server.setup(new Additions(added)).build(), Era.HANDSHAKE).greet()) {
+      assertThat(client.toolNames()).contains("add_database");
+      assertThat(client.call("add_database", Map.of("name", "new")).get("command").asText())
+          .isEqualTo("add new");
+
+      GuardedDatabase open = GuardedDatabase.of(shop.dataSource(), Policy.defaults());
+      added.add(new NamedDatabase("shop", shop.dialect(), open));
+      added.add(new NamedDatabase("new", shop.dialect(), open));
+
+      assertThat(
+              client
+                  .call("sample_rows", Map.of("table", "payroll", "connection", "new"))
+                  .has("rows"))
+          .isTrue();
+      assertThat(
+              client
+                  .call("sample_rows", Map.of("table", "payroll", "connection", "shop"))
+                  .has("rows"))
+          .as("a name that is served keeps its policy")
+          .isFalse();
+      client.request("ping", Map.of());
+      assertThat(client.notifications).containsExactly("notifications/tools/list_changed");
+    }
+  }
+
+  private record Additions(List<NamedDatabase> poll) implements DatabaseSetup {
+    @Override
+    public String command(String name) {
+      return "add " + name;
+    }
+  }
+
+  private static WritableDatabase writable() {
+    return WritableDatabase.builder(shop.dataSource(), Policy.defaults()).build();
   }
 
   @Test

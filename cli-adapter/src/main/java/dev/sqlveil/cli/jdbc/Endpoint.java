@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -83,6 +84,11 @@ public abstract sealed class Endpoint permits PostgresEndpoint, MysqlEndpoint, S
   public Endpoint renewing(PasswordSource source) {
     renewal = source;
     return this;
+  }
+
+  /** What replaces {@link #options} on a connection that may write. */
+  Map<String, String> writeOptions() {
+    return Map.of();
   }
 
   /** The {@link #options}, with the password of this moment. */

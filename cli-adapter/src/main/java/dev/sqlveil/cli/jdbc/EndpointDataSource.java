@@ -16,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 final class EndpointDataSource implements DataSource {
   private final Endpoint endpoint;
   private final Map<String, String> defaults;
+  private final boolean writes;
   private final Queue<Connection> openedAhead = new ConcurrentLinkedQueue<>();
 
-  EndpointDataSource(Endpoint endpoint, Map<String, String> defaults) {
+  EndpointDataSource(Endpoint endpoint, Map<String, String> defaults, boolean writes) {
+    this.writes = writes;
     this.endpoint = endpoint;
     this.defaults = defaults;
   }
@@ -46,6 +48,9 @@ final class EndpointDataSource implements DataSource {
     Properties settings = new Properties();
     settings.putAll(defaults);
     settings.putAll(endpoint.currentOptions());
+    if (writes) {
+      settings.putAll(endpoint.writeOptions());
+    }
     return endpoint.connect(settings);
   }
 

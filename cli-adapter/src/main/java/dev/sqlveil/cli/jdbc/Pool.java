@@ -15,11 +15,20 @@ public final class Pool extends HikariDataSource {
   private final EndpointDataSource source;
 
   public Pool(Endpoint endpoint, int size) {
+    this(endpoint, size, /* writes= */ false);
+  }
+
+  /** For a {@code WritableDatabase} alone. */
+  public static Pool forWrites(Endpoint endpoint, int size) {
+    return new Pool(endpoint, size, /* writes= */ true);
+  }
+
+  private Pool(Endpoint endpoint, int size, boolean writes) {
     PoolSettings settings = PoolSettings.forUrl(endpoint.jdbcUrl());
-    source = new EndpointDataSource(endpoint, settings.driverProperties());
+    source = new EndpointDataSource(endpoint, settings.driverProperties(), writes);
     setPoolName("sqlveil");
     setDataSource(source);
-    setReadOnly(settings.readOnly());
+    setReadOnly(settings.readOnly() && !writes);
     setAutoCommit(settings.autoCommit());
     setMaximumPoolSize(size);
     setMinimumIdle(0);

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import org.sqlite.SQLiteOpenMode;
 
@@ -72,6 +73,13 @@ sealed class SqliteEndpoint extends Endpoint permits DemoShop {
     int mode = SQLiteOpenMode.READONLY.flag | SQLiteOpenMode.OPEN_URI.flag;
     properties.setProperty("open_mode", String.valueOf(mode));
     return properties;
+  }
+
+  /** SQLite would otherwise leave rows that refer to nothing. */
+  @Override
+  Map<String, String> writeOptions() {
+    int mode = SQLiteOpenMode.READWRITE.flag | SQLiteOpenMode.OPEN_URI.flag;
+    return Map.of("open_mode", String.valueOf(mode), "foreign_keys", "true");
   }
 
   @Override
