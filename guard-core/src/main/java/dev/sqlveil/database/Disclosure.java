@@ -192,11 +192,11 @@ final class Disclosure {
 
   private boolean isConstant(Token token) {
     return switch (token.kind()) {
-      case STRING, OTHER_LITERAL, NUMBER -> true;
+      case STRING, PREFIXED_STRING, BYTES, NUMBER -> true;
       case WORD -> token.is("TRUE") || token.is("FALSE");
       // SQLite reads an unknown name in double quotes as a string.
       case QUOTED_NAME ->
-          engine.has(Engine.Trait.NAMES_FALL_BACK_TO_VALUES)
+          engine.has(Engine.Trait.NAMES_FALL_BACK_TO_STRINGS)
               && !knownNames.contains(lower(token.text()));
       case PARAMETER, SYMBOL, END -> false;
     };

@@ -7,6 +7,7 @@ import dev.sqlveil.guard.syntax.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,11 @@ public final class CheckedQuery extends CheckedStatement {
         analysis.columns() == null
             ? null
             : analysis.columns().stream().map(CheckedQuery::output).toList();
+  }
+
+  CheckedQuery(CheckedQuery like, String sql, Supplier<Origin> origin) {
+    super(like, sql, origin);
+    this.columns = like.columns;
   }
 
   private static OutputColumn output(Analysis.ResultColumn column) {

@@ -5,33 +5,52 @@ import dev.sqlveil.guard.analysis.Analysis;
 import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.SentText;
 import dev.sqlveil.guard.syntax.Statement;
+import dev.sqlveil.guard.syntax.Tokens;
 import dev.sqlveil.schema.QualifiedName;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a checked query and a checked write have in common. Only the guard makes one. Immutable. */
 public abstract sealed class CheckedStatement permits CheckedQuery, CheckedWrite {
-  private final String source;
-  private final int start;
-  private final SentText sent;
+  /** What leads back to places in the caller's text. Only errors need it. */
+  record Origin(Tokens tokens, SentText sent, Analysis analysis) {
+    Violation violation(Code code, int offset, String message, String hint) {
+      return new Lines(tokens.source()).violation(code, offset, message, hint);
+    }
+  }
+
+  private final String sql;
+  private final List<Integer> parameterOrder;
   private final int parameterCount;
   final Analysis analysis;
+  final Supplier<Origin> origin;
 
   CheckedStatement(Statement statement, SentText sent, Analysis analysis) {
-    this.source = statement.tokens().source();
-    this.start = statement.tokens().get(0).start();
-    this.sent = sent;
+    Origin known = new Origin(statement.tokens(), sent, analysis);
+    this.sql = sent.sql();
+    this.parameterOrder = sent.parameterOrder();
     this.parameterCount = statement.rewrite().parameterCount();
     this.analysis = analysis;
+    this.origin = () -> known;
+  }
+
+  /** The same statement with other constants. */
+  CheckedStatement(CheckedStatement like, String sql, Supplier<Origin> origin) {
+    this.sql = sql;
+    this.parameterOrder = like.parameterOrder;
+    this.parameterCount = like.parameterCount;
+    this.analysis = like.analysis;
+    this.origin = origin;
   }
 
   /**
    * The text for a JDBC {@code PreparedStatement}: no comments, tables qualified, masks blinded.
    */
   public String sql() {
-    return sent.sql();
+    return sql;
   }
 
   /** How many values the caller must give. */
@@ -41,38 +60,35 @@ public abstract sealed class CheckedStatement permits CheckedQuery, CheckedWrite
 
   /** For each {@code ?} in {@link #sql()}, the index of the caller's value, from 0. */
   public List<Integer> parameterOrder() {
-    return sent.parameterOrder();
+    return parameterOrder;
   }
 
   /** What is wrong with these values for the query's parameters; empty if nothing is. */
   public List<Violation> checkParameters(List<? extends @Nullable Object> values) {
     if (values.size() != parameterCount) {
+      Origin text = origin.get();
       return List.of(
-          new Lines(source)
-              .violation(
-                  Code.INVALID_PARAMETERS,
-                  start,
-                  "The query takes "
-                      + parameterCount
-                      + " parameters, but got "
-                      + values.size()
-                      + ".",
-                  "Give one value for each parameter, in order."));
+          text.violation(
+              Code.INVALID_PARAMETERS,
+              text.tokens().get(0).start(),
+              "The query takes " + parameterCount + " parameters, but got " + values.size() + ".",
+              "Give one value for each parameter, in order."));
     }
-    for (Analysis.ComparedParameter parameter : analysis.comparedParameters()) {
+    for (int i = 0; i < analysis.comparedParameters().size(); i++) {
+      Analysis.ComparedParameter parameter = analysis.comparedParameters().get(i);
       Object value = values.get(parameter.index());
       boolean numeric = parameter.family() == TypeFamily.NUMBER;
       if (value != null
           && (value instanceof Boolean
               || value instanceof Number != numeric
               || (parameter.family() == TypeFamily.TEXT && !(value instanceof String)))) {
+        Origin text = origin.get();
         return List.of(
-            new Lines(source)
-                .violation(
-                    Code.MASKED_COLUMN_USE,
-                    parameter.offset(),
-                    "This parameter is compared with a masked column of another type.",
-                    numeric ? "Pass a number." : "Pass a string."));
+            text.violation(
+                Code.MASKED_COLUMN_USE,
+                text.analysis().comparedParameters().get(i).offset(),
+                "This parameter is compared with a masked column of another type.",
+                numeric ? "Pass a number." : "Pass a string."));
       }
     }
     return List.of();
@@ -97,6 +113,7 @@ public abstract sealed class CheckedStatement permits CheckedQuery, CheckedWrite
    * Where in the caller's text a place in the engine's text came from, given in code points from 0.
    */
   public Position locate(int offset) {
-    return new Lines(source).at(sent.sourceOffset(offset));
+    Origin text = origin.get();
+    return new Lines(text.tokens().source()).at(text.sent().sourceOffset(offset));
   }
 }

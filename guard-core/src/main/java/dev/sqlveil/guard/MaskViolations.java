@@ -70,7 +70,9 @@ final class MaskViolations {
       steps.add(
           "by removing the rules that mask "
               + byRule.stream()
-                  .map(mask -> pattern(mask, searchPath).toString())
+                  .flatMap(mask -> mask.rules().stream())
+                  .distinct()
+                  .sorted()
                   .collect(Collectors.joining(", ")));
     }
     return steps.toString();

@@ -1,5 +1,6 @@
 package dev.sqlveil.guard;
 
+import dev.sqlveil.schema.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -76,6 +77,15 @@ public final class NamePattern {
 
   /** Whether it matches (schema, table) or (schema, table, column). */
   public boolean matches(String... names) {
+    return matches(parts, names);
+  }
+
+  /** Whether it could match a column of this table. */
+  boolean matchesTableOfColumn(QualifiedName table) {
+    return matches(parts.subList(0, parts.size() - 1), table.schema(), table.name());
+  }
+
+  private static boolean matches(List<List<String>> parts, String... names) {
     int skipped = names.length - parts.size();
     if (skipped < 0) {
       return false;

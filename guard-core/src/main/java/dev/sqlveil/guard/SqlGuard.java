@@ -53,6 +53,7 @@ public final class SqlGuard {
   private final Policy policy;
   private final @Nullable Access access;
   private final Analyzer analyzer;
+  private final QueryShapes shapes = new QueryShapes(sql -> checkOne(sql, this::query));
 
   /** A sentence for each rule that matches nothing. A guard with any is not handed out. */
   final List<String> unmatched;
@@ -97,7 +98,13 @@ public final class SqlGuard {
 
   private static List<Rules.Rule> rules(List<NamePattern> patterns) {
     return patterns.stream()
-        .map(pattern -> new Rules.Rule(pattern.toString(), pattern.hasWildcard(), pattern::matches))
+        .map(
+            pattern ->
+                new Rules.Rule(
+                    pattern.toString(),
+                    pattern.hasWildcard(),
+                    pattern::matches,
+                    pattern::matchesTableOfColumn))
         .toList();
   }
 
@@ -175,7 +182,7 @@ public final class SqlGuard {
 
   /** Judges one statement. Never throws, whatever the text. */
   public Verdict check(String sql) {
-    return checkOne(sql, this::query);
+    return shapes.check(sql);
   }
 
   /**

@@ -32,18 +32,19 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(Engine.class)
 class RulesTest {
-  private static final Policy POLICY =
-      Policy.builder()
-          .autoMask(false)
-          .denyTables("payroll")
-          .mask(
-              "customers.email",
-              "customers.phone",
-              "customers.password_hash",
-              "customers.ssn",
-              "*.pin",
-              "badges.code")
-          .build();
+  private static Policy.Builder policy() {
+    return Policy.builder()
+        .autoMask(false)
+        .denyTables("payroll")
+        .mask(
+            "customers.email",
+            "customers.phone",
+            "customers.password_hash",
+            "customers.ssn",
+            "*.pin",
+            "badges.code");
+  }
+
   private static final Map<Engine, String> LETTERS =
       Map.of(
           Engine.POSTGRESQL,
@@ -65,11 +66,12 @@ class RulesTest {
     TestDatabase database =
         TestDatabase.shop(engine)
             .execute(engine == Engine.DUCKDB ? common.replace("STORED", "VIRTUAL") : common);
-    if (engine == Engine.POSTGRESQL || engine == Engine.SQLITE) {
+    if (engine != Engine.MARIADB) {
       database.execute(resource(database.dialect().id() + ".sql"));
     }
     Connection connection = database.connect();
-    SqlGuard guard = SqlGuard.of(database.dialect(), Catalogs.read(connection, Set.of()), POLICY);
+    Policy policy = (engine == Engine.POSTGRESQL ? policy().schemas("public") : policy()).build();
+    SqlGuard guard = SqlGuard.of(database.dialect(), Catalogs.read(connection, Set.of()), policy);
     return resource("cases.txt")
         .lines()
         .filter(line -> !line.isBlank() && !line.startsWith("#"))
@@ -115,13 +117,15 @@ class RulesTest {
   }
 
   /** The labels, then the clear cells of each row. */
-  private static List<String> clearCells(ResultSet rows, List<OutputColumn> columns)
-      throws SQLException {
+  private List<String> clearCells(ResultSet rows, List<OutputColumn> columns) throws SQLException {
     List<String> lines = new ArrayList<>();
     int width = rows.getMetaData().getColumnCount();
     assertThat(columns).hasSize(width);
     for (int i = 1; i <= width; i++) {
-      lines.add(i + " is called " + rows.getMetaData().getColumnLabel(i).strip());
+      // DuckDB names an expression by printing its own tree; a blinded one keeps the caller's text.
+      if (engine != Engine.DUCKDB || !columns.get(i - 1).masked()) {
+        lines.add(i + " is called " + rows.getMetaData().getColumnLabel(i).strip());
+      }
     }
     while (rows.next()) {
       StringJoiner line = new StringJoiner("|");

@@ -61,7 +61,7 @@ public record Extensions(
    *
    * @param printedName as it stands in {@link Column#type()}
    * @param baseType a domain's underlying type, followed to the end; otherwise null
-   * @param attributes a composite type's fields
+   * @param attributes a composite type's fields, or a range's bounds
    * @param checkFunctions the functions, not shipped with the engine, that making a value runs:
    *     those in a domain's constraints, and in those of the types that this one is built from
    */

@@ -207,8 +207,9 @@ final class PostgresqlExtensions {
               UNION ALL SELECT b.typbasetype, int4pl(depth, 1) FROM chain, pg_type b
               WHERE b.oid = base AND b.typtype = 'd')
             SELECT format_type(base, NULL) FROM chain ORDER BY depth DESC LIMIT 1) END,
-          ARRAY(SELECT attname::text FROM pg_attribute
-            WHERE attrelid = typrelid AND attnum > 0 AND NOT attisdropped ORDER BY attnum)
+          CASE WHEN typtype = 'r' OR typtype = 'm' THEN '{lower,upper}' ELSE
+            ARRAY(SELECT attname::text FROM pg_attribute
+              WHERE attrelid = typrelid AND attnum > 0 AND NOT attisdropped ORDER BY attnum) END
         FROM pg_type t
         WHERE t.oid >= ADDED AND typisdefined AND NOT (typtype = 'b' AND typelem <> 0 AND typarray = 0)
           AND (typrelid = 0 OR typrelid = ANY (SELECT oid FROM pg_class WHERE relkind = 'c'))

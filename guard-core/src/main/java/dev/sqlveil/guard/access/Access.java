@@ -5,6 +5,7 @@ import dev.sqlveil.guard.engine.Identifier;
 import dev.sqlveil.guard.syntax.Token;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Column;
+import dev.sqlveil.schema.Extensions;
 import dev.sqlveil.schema.QualifiedName;
 import dev.sqlveil.schema.Relation;
 import java.util.ArrayList;
@@ -23,8 +24,9 @@ public final class Access {
   private final Catalog catalog;
   private final Rules rules;
   private final Map<QualifiedName, Relation> byKey = new HashMap<>();
-  private final Set<String> nameKeys = new HashSet<>();
+
   private final Inheritance inheritance;
+  private final Predicate<String> openSchemas;
   private final Map<ColumnName, Mask> masks;
   private final Map<QualifiedName, Set<String>> maskedColumns = new HashMap<>();
   private final Set<QualifiedName> denied = new HashSet<>();
@@ -41,7 +43,7 @@ public final class Access {
     this.rules = rules;
     for (Relation relation : catalog.relations()) {
       byKey.put(key(relation.name().schema(), relation.name().name()), relation);
-      nameKeys.add(engine.identifier(relation.name().name()).loose());
+
       if (rules.deny().stream().anyMatch(rule -> rule.matches(relation.name()))) {
         denied.add(relation.name());
       }
@@ -56,6 +58,7 @@ public final class Access {
                 maskedColumns
                     .computeIfAbsent(column.relation(), unused -> new HashSet<>())
                     .add(column.name()));
+    openSchemas = openSchemas();
     close();
   }
 
@@ -76,7 +79,7 @@ public final class Access {
                   new Mask(
                       new ColumnName(successor.name(), name),
                       "it was masked before the schema changed",
-                      mask.byRule(),
+                      mask.rules(),
                       false));
             }
           }
@@ -88,13 +91,13 @@ public final class Access {
 
   private void close() {
     Set<QualifiedName> forbidden = new HashSet<>(denied);
-    Predicate<String> openSchema = openSchemas();
+
     for (Relation relation : catalog.relations()) {
       boolean open =
           relation.system()
               ? !rules.schemas().isEmpty() && engine.isHarmless(relation.name())
               : relation.kind() != Relation.Kind.SHADOW_TABLE;
-      if (!open || !openSchema.test(relation.name().schema())) {
+      if (!open || !isOpenSchema(relation.name().schema())) {
         forbidden.add(relation.name());
       }
     }
@@ -211,14 +214,23 @@ public final class Access {
     return null;
   }
 
-  /** Whether the engine might take a bare name for some relation. */
-  public boolean mayNameRelation(Identifier name) {
-    return nameKeys.contains(name.loose()) || engine.mayBeShipped(name.text());
-  }
-
   /** Whether the policy lets a query name this relation. A view must also pass on its body. */
   public boolean isOpen(Relation relation) {
     return !closed.contains(relation.name());
+  }
+
+  /** Whether a query may name this type, whose labels and fields it can then learn. */
+  public boolean isOpen(Extensions.UserType type) {
+    return isOpenSchema(type.name().schema())
+        || catalog.searchPath().contains(type.name().schema())
+        || catalog.relations().stream()
+            .filter(this::isOpen)
+            .flatMap(relation -> relation.columns().stream())
+            .anyMatch(column -> UserTypes.element(column.type()).equals(type.printedName()));
+  }
+
+  boolean isOpenSchema(String schema) {
+    return openSchemas.test(schema);
   }
 
   /** A table with its partitions, children and parents. */
@@ -249,7 +261,7 @@ public final class Access {
                 input ->
                     input.name().equalsIgnoreCase(column.name())
                         || Rules.first(rules.unmask(), input) != null);
-    return MaskSpread.ownMask(rules, view, column, !judged);
+    return MaskSpread.ownMask(rules, engine, view, column, !judged);
   }
 
   /** Whether {@code unmask} names exactly this column. */
@@ -259,6 +271,11 @@ public final class Access {
 
   public boolean masksByRule(ColumnName column) {
     return Rules.first(rules.mask(), column) != null;
+  }
+
+  /** The entries of {@code mask} and {@code lookup} that match a column. */
+  public Set<String> rulesFor(ColumnName column) {
+    return rules.masking(column);
   }
 
   /** Whether {@code lookup} names exactly this column. */

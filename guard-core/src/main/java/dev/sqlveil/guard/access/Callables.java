@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Which functions may run. Security-critical: whatever is not known to be harmless is refused. */
@@ -19,6 +20,7 @@ public final class Callables {
   private final List<String> allowed;
   private final List<String> searchPath;
   private final Map<String, List<Routine>> routines = new HashMap<>();
+  private final Optional<String> usurper;
 
   public Callables(
       Engine engine, Extensions extensions, List<String> searchPath, List<String> allowFunctions) {
@@ -31,6 +33,25 @@ public final class Callables {
               engine.identifier(routine.name().name()).loose(), unused -> new ArrayList<>())
           .add(routine);
     }
+    usurper =
+        extensions.routines().stream()
+            .filter(this::takesOverSyntax)
+            .map(routine -> routine.name().name())
+            .findFirst();
+  }
+
+  private boolean takesOverSyntax(Routine routine) {
+    String name = Identifier.asciiLower(routine.name().name());
+    return engine.has(Engine.Trait.SYNTAX_CALLS_FUNCTIONS)
+        && !isTrusted(routine)
+        && (engine.functions().find(name) != null || !name.matches("\\p{L}.*"));
+  }
+
+  /**
+   * A user's function that has a built-in's name, and that any query may reach without naming it.
+   */
+  public Optional<String> usurper() {
+    return usurper;
   }
 
   /** What a call returns, or null if it may reach a function that is not allowed. */
@@ -54,7 +75,12 @@ public final class Callables {
           ? builtIn
           : new FunctionList.Entry(FunctionList.Kind.SET, List.of(), true);
     }
-    return new FunctionList.Entry(kind(candidates, builtIn), List.of(), true);
+    // An extension's overload for its own type, such as citext's, returns what the built-in does.
+    return builtIn != null
+            && candidates.stream()
+                .allMatch(routine -> routine.fromExtension() && routine.language().equals("sql"))
+        ? builtIn
+        : new FunctionList.Entry(kind(candidates, builtIn), List.of(), true);
   }
 
   private List<Routine> candidates(Identifier name, @Nullable String schema) {
@@ -94,6 +120,11 @@ public final class Callables {
     return routines.containsKey(engine.identifier(name.text()).loose());
   }
 
+  /** Whether a bare name could reach such a function. */
+  public boolean isOnSearchPath(Token name) {
+    return !candidates(engine.identifier(name.text()), null).isEmpty();
+  }
+
   /** Whether a call could reach a function that is no part of an extension. */
   public boolean isOwners(Token name) {
     return routines.getOrDefault(engine.identifier(name.text()).loose(), List.of()).stream()
@@ -102,7 +133,7 @@ public final class Callables {
 
   /** Whether a bare name could reach a function that is not allowed, as {@code t.name} can. */
   public boolean isForbidden(Token name) {
-    return find(List.of(name)) == null
+    return (find(List.of(name)) == null || engine.returnsCatalogType(name.text()))
         && (engine.functions().find(name.text()) != null
             || !candidates(engine.identifier(name.text()), null).isEmpty());
   }

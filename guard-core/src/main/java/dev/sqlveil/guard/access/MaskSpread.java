@@ -2,6 +2,7 @@ package dev.sqlveil.guard.access;
 
 import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.redaction.Category;
+import dev.sqlveil.redaction.Classification;
 import dev.sqlveil.redaction.ColumnClassifier;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Column;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,7 @@ final class MaskSpread {
       spread.addFlows(table, engine);
       for (Column column : table.columns()) {
         // A partition's columns get their masks from its parent.
-        Mask own = ownMask(rules, table, column, !table.partition());
+        Mask own = ownMask(rules, engine, table, column, !table.partition());
         if (own != null) {
           seeds.add(own);
         }
@@ -69,8 +71,9 @@ final class MaskSpread {
     return spread.masks;
   }
 
-  /** The mask that a column has by its own name. */
-  static @Nullable Mask ownMask(Rules rules, Relation relation, Column column, boolean classify) {
+  /** The mask that a column has by its own name, or by that of a field within it. */
+  static @Nullable Mask ownMask(
+      Rules rules, Engine engine, Relation relation, Column column, boolean classify) {
     ColumnName name = new ColumnName(relation.name(), column.name());
     Rules.Rule lookup = Rules.first(rules.lookup(), name);
     Rules.Rule rule = lookup != null ? lookup : Rules.first(rules.mask(), name);
@@ -78,8 +81,19 @@ final class MaskSpread {
       return new Mask(
           name,
           "the policy lists " + rule.text() + " under " + (lookup != null ? "lookup" : "mask"),
-          true,
+          rules.masking(name),
           lookup != null);
+    }
+    List<Engine.NestedField> fields = engine.nestedFields(column.name(), column.type());
+    for (Engine.NestedField field : fields) {
+      Rules.Rule nested = Rules.first(rules.mask(), new ColumnName(relation.name(), field.name()));
+      if (nested != null) {
+        return new Mask(
+            name,
+            "the policy lists " + nested.text() + " under mask",
+            Set.of(nested.text()),
+            false);
+      }
     }
     if (!classify
         || !rules.autoMask()
@@ -94,8 +108,20 @@ final class MaskSpread {
             column.type(),
             () -> relation.columns().stream().map(Column::name).iterator())
         .filter(found -> !isKeyOfPerson(found.category(), relation, column))
-        .map(found -> new Mask(name, found.reason(), false, false))
+        .map(Classification::reason)
+        .or(() -> fields.stream().flatMap(field -> reasonFor(relation, field).stream()).findFirst())
+        .map(reason -> new Mask(name, reason, Set.of(), false))
         .orElse(null);
+  }
+
+  private static Optional<String> reasonFor(Relation relation, Engine.NestedField field) {
+    ColumnClassifier classifier = ColumnClassifier.defaults();
+    String table = relation.name().name();
+    return classifier
+        .classify(field.parent(), field.name(), field.type())
+        .or(() -> classifier.classify(table, field.name(), field.type()))
+        .or(() -> classifier.classify(table, field.parent() + "_" + field.name(), field.type()))
+        .map(found -> "it has the field " + field.name() + ": " + found.reason());
   }
 
   /** {@code created_by} holds no name if it refers to {@code users.id}, which joins need clear. */
@@ -166,13 +192,16 @@ final class MaskSpread {
     Deque<Mask> pending = new ArrayDeque<>(seeds);
     while (!pending.isEmpty()) {
       Mask mask = pending.remove();
-      if (masks.containsKey(mask.column()) || (!mask.byRule() && isUnmasked(mask.column()))) {
+      Mask known = masks.get(mask.column());
+      if (known != null
+          ? known.rules().containsAll(mask.rules())
+          : !mask.byRule() && isUnmasked(mask.column())) {
         continue;
       }
-      masks.put(mask.column(), mask);
+      masks.put(mask.column(), known == null ? mask : known.alsoBy(mask.rules()));
       for (Flow flow : flows.getOrDefault(mask.column(), List.of())) {
         if (mask.byRule() || !flow.rulesOnly()) {
-          pending.add(new Mask(flow.to(), flow.reason(), mask.byRule(), false));
+          pending.add(new Mask(flow.to(), flow.reason(), mask.rules(), false));
         }
       }
     }
@@ -193,7 +222,7 @@ final class MaskSpread {
     while (!pending.isEmpty()) {
       ColumnName column = pending.remove();
       masks.computeIfPresent(
-          column, (name, mask) -> new Mask(name, mask.reason(), mask.byRule(), true));
+          column, (name, mask) -> new Mask(name, mask.reason(), mask.rules(), true));
       flows.getOrDefault(column, List.of()).stream()
           .filter(Flow::sameValues)
           .map(Flow::to)

@@ -13,7 +13,7 @@ public final class UnmatchedRules {
 
   /** One sentence for each such entry. */
   public static List<String> in(Rules rules, Access access, Callables callables) {
-    List<Relation> relations = access.catalog().relations();
+
     List<String> problems = new ArrayList<>();
     for (String schema : rules.schemas()) {
       if (access.schemas().stream().noneMatch(schema::equalsIgnoreCase)) {
@@ -21,13 +21,13 @@ public final class UnmatchedRules {
       }
     }
     for (Rules.Rule rule : rules.deny()) {
-      if (relations.stream().noneMatch(relation -> rule.matches(relation.name()))) {
+      if (meantBy(rule, rules, access).noneMatch(relation -> rule.matches(relation.name()))) {
         problems.add(problem("deny_tables", rule.text(), "table", Stream.empty()));
       }
     }
-    checkColumns("mask", rules.mask(), access, problems);
-    checkColumns("unmask", rules.unmask(), access, problems);
-    checkColumns("lookup", rules.lookup(), access, problems);
+    checkColumns("mask", rules.mask(), rules, access, problems);
+    checkColumns("unmask", rules.unmask(), rules, access, problems);
+    checkColumns("lookup", rules.lookup(), rules, access, problems);
     for (String function : rules.allowFunctions()) {
       if (!callables.exists(function)) {
         problems.add(problem("allow_functions", function, "function", Stream.empty()));
@@ -36,10 +36,23 @@ public final class UnmatchedRules {
     return problems;
   }
 
+  /**
+   * A namesake in another of a MySQL server's databases must not hide that a rule has gone stale.
+   */
+  private static Stream<Relation> meantBy(Rules.Rule rule, Rules rules, Access access) {
+    return access.catalog().relations().stream()
+        .filter(
+            relation ->
+                !rules.schemas().isEmpty()
+                    || access.isOpenSchema(relation.name().schema())
+                    || !rule.ignoresSchema(relation));
+  }
+
   private static void checkColumns(
-      String key, List<Rules.Rule> listed, Access access, List<String> problems) {
+      String key, List<Rules.Rule> listed, Rules rules, Access access, List<String> problems) {
     for (Rules.Rule rule : listed) {
-      if (columns(access.catalog().relations().stream()).noneMatch(rule::matches)) {
+      if (columns(meantBy(rule, rules, access)).noneMatch(rule::matches)
+          && meantBy(rule, rules, access).noneMatch(rule::mayMatchUnreadable)) {
         Stream<ColumnName> open =
             columns(access.catalog().relations().stream().filter(access::isOpen));
         problems.add(

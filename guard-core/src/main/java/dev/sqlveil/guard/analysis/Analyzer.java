@@ -93,7 +93,7 @@ public final class Analyzer {
                           + mask.column().relation().name()
                           + "."
                           + mask.column().name();
-              return new Mask(name, reason, mask.byRule(), field.value().lookup);
+              return new Mask(name, reason, mask.rules(), field.value().lookup);
             });
   }
 }

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
   static final String SET_RETURNING = "a set-returning function";
 
+  /** The last expression whose value is only shown or cast. */
+  @Nullable Expr onlyShown;
+
   private final Pass pass;
 
   Calls(Pass pass) {
@@ -37,11 +40,16 @@ final class Calls {
             && call.window() == null
             && (extreme || !(name.equals("min") || name.equals("max")));
     int firstUse = pass.names.usedBlocks.size();
+    if (pass.engine.returnsCatalogType(name) && !pass.inView()) {
+      asText(call);
+    }
     if (block != null) {
       block.aggregateDepth += aggregates ? 1 : 0;
       block.setReturningCall = kind == Kind.SET ? call.span() : block.setReturningCall;
     }
-    arguments(call, kind == Kind.SET ? scope.deciding(SET_RETURNING) : scope, blend);
+    // MariaDB sorts a window by the arguments of median and percentile_disc.
+    Scope inputs = call.window() == null ? scope : windowScope(scope);
+    arguments(call, kind == Kind.SET ? inputs.deciding(SET_RETURNING) : inputs, blend);
     if (block != null && aggregates) {
       block.aggregateDepth--;
       if (extreme && blend.blinded) {
@@ -69,9 +77,27 @@ final class Calls {
         .value();
   }
 
+  /** Numbers and strings turn into a catalog type beside one, and so would name denied tables. */
+  private void asText(Expr.Call call) {
+    if (!call.span().equals(onlyShown == null ? null : onlyShown.span())) {
+      throw pass.refusal(
+          Code.FUNCTION_NOT_ALLOWED,
+          call.span(),
+          "The result of " + Refusal.quote(name(call)) + " can only be selected or cast.",
+          "Write `::text` after the call.");
+    }
+    pass.rewrite.surround(call.span(), "(", "::pg_catalog.text)");
+  }
+
   /** What a call returns, or null if it is not allowed. */
   FunctionList.@Nullable Entry function(Expr.Call call) {
     Token last = call.name().get(call.name().size() - 1);
+    if (pass.inView()
+        && call.name().size() == 1
+        && !last.key().isEmpty()
+        && pass.engine.isViewMarker(last.text())) {
+      return new FunctionList.Entry(Kind.VOLATILE, List.of(), false);
+    }
     pass.footprint.functions.add(last.text());
     pass.conversions.anyTypePossible |= pass.analyzer.callables.isOwners(last);
     return pass.analyzer.callables.find(call.name());
@@ -81,7 +107,7 @@ final class Calls {
   private boolean returnsRecord(FunctionList.Entry function, Expr.Call call) {
     String name = name(call);
     return function.columns().size() > 1
-        || name.contains("tsvector")
+        || pass.engine.returnsRecord(name)
         || (function.anyColumns()
             && (name.contains("record")
                 || function.kind() == Kind.SET
@@ -119,11 +145,14 @@ final class Calls {
         : pass.masking.consume(value, expr.bare().span(), scope, value.isBareSecret());
   }
 
+  private Scope windowScope(Scope scope) {
+    return scope.block() != null && pass.has(Engine.Trait.ALIASES_IN_EXPRESSIONS)
+        ? scope.seeing(Scope.Aliases.ALONGSIDE)
+        : scope;
+  }
+
   private Value window(Expr.Window window, Scope scope, Span at) {
-    Scope keys =
-        scope.block() != null && pass.has(Engine.Trait.ALIASES_IN_EXPRESSIONS)
-            ? scope.seeing(Scope.Aliases.ALONGSIDE)
-            : scope;
+    Scope keys = windowScope(scope);
     Blend blend = pass.expressions.operands(window.others(), keys);
     window.partitionBy().forEach(expr -> blend.add(key(expr, keys)));
     if (window.base() != null) {
@@ -169,7 +198,8 @@ final class Calls {
     Token last = name.get(name.size() - 1);
     String written = name.stream().map(Token::text).collect(Collectors.joining("."));
     FunctionList.Entry builtIn = pass.engine.functions().find(pass.identifier(last).key());
-    boolean userDefined = pass.analyzer.callables.isUserDefined(last);
+    // The hint must not tell which functions a closed schema has.
+    boolean userDefined = name.size() > 1 || pass.analyzer.callables.isOnSearchPath(last);
     if (pass.inView() || userDefined || builtIn != null) {
       boolean overloaded =
           userDefined

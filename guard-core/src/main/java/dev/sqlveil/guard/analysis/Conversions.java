@@ -7,6 +7,7 @@ import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.Expr;
 import dev.sqlveil.guard.syntax.Refusal;
 import dev.sqlveil.guard.syntax.Span;
+import dev.sqlveil.guard.syntax.Token;
 import dev.sqlveil.schema.Column;
 import dev.sqlveil.schema.Extensions;
 import dev.sqlveil.schema.QualifiedName;
@@ -42,7 +43,7 @@ final class Conversions {
         written.startsWith("_") && pass.analyzer.types.named(written).isEmpty()
             ? written.substring(1)
             : written;
-    List<Extensions.UserType> userTypes = pass.analyzer.types.named(name);
+    List<Extensions.UserType> userTypes = reachable(name, type);
     if (pass.analyzer.types.anyUntrusted()) {
       castFamilies.add(TypeFamily.of(name));
     }
@@ -79,6 +80,36 @@ final class Conversions {
     }
     anyTypePossible |= pass.inView();
     return blend.maybeRecord();
+  }
+
+  /** `x.t` converts x to the type t, when x has no such field. */
+  Blend byFieldName(Token name, Span at, Blend blend) {
+    String element = name.text().startsWith("_") ? name.text().substring(1) : name.text();
+    Expr.TypeName type = new Expr.TypeName(at, List.of(name));
+    return pass.engine.isCatalogType(element)
+            || !reachable(name.text(), type).isEmpty()
+            || !reachable(element, type).isEmpty()
+        ? to(type, blend)
+        : blend;
+  }
+
+  /** The user's types that a name may mean; none if one of them belongs to closed data. */
+  private List<Extensions.UserType> reachable(String name, Expr.TypeName written) {
+    List<Extensions.UserType> named = pass.analyzer.types.named(name);
+    Relations relations = pass.analyzer.relations;
+    if (named.isEmpty() || relations == null || pass.inView()) {
+      return named;
+    }
+    List<Token> parts = written.name();
+    List<String> schemas =
+        parts.size() > 1
+            ? List.of(parts.get(parts.size() - 2).text())
+            : relations.access.catalog().searchPath();
+    List<Extensions.UserType> found =
+        named.stream().filter(type -> schemas.contains(type.name().schema())).toList();
+    return parts.size() == 1 || found.stream().allMatch(relations.access::isOpen)
+        ? found
+        : List.of();
   }
 
   private void noteTarget(String type) {
@@ -144,8 +175,13 @@ final class Conversions {
     return blend;
   }
 
-  /** Once the whole query is known: could it reach a user's cast? */
+  /** Once the whole query is known: could it reach a user's function that it does not name? */
   void checkCasts(Span query) {
+    Optional<String> usurper = pass.analyzer.callables.usurper();
+    if (usurper.isPresent()) {
+      throw pass.calls.notAllowed(
+          usurper.get(), query, "It replaces a built-in, which the engine may call for any query.");
+    }
     if (pass.analyzer.types.anyUntrusted()) {
       Optional<Extensions.Routine> function =
           pass.analyzer.types.untrustedCast(castFamilies, type -> mayOccur(type, query));

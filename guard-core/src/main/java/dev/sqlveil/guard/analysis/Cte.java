@@ -11,8 +11,8 @@ final class Cte {
   final Query.Cte syntax;
   final int position;
 
-  /** The name that the engine knows it by, where that is not its own. */
-  final @Nullable String renamed;
+  /** The name that the engine knows it by, quoted. */
+  final String renamed;
 
   /** The names in its body that belong to an outer query, and their values there. */
   final Map<Expr.Name, Value> correlated = new LinkedHashMap<>(0);
@@ -25,7 +25,7 @@ final class Cte {
   /** Its columns; while its body is analysed, what is known of them so far. */
   @Nullable Shape shape;
 
-  Cte(Query.Cte syntax, int position, @Nullable String renamed) {
+  Cte(Query.Cte syntax, int position, String renamed) {
     this.syntax = syntax;
     this.position = position;
     this.renamed = renamed;

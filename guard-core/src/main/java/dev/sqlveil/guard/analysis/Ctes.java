@@ -6,8 +6,8 @@ import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.Expr;
 import dev.sqlveil.guard.syntax.Query;
 import dev.sqlveil.guard.syntax.Span;
+import dev.sqlveil.guard.syntax.Token;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,17 +16,19 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** WITH clauses: which name sees which entry, and the lineage of recursive ones. */
 final class Ctes {
+  private static final int LONGEST_KEPT_NAME = 40;
+
   private final Pass pass;
-  private final Set<String> namesTaken = new HashSet<>();
+
   private final IdentityHashMap<Query.SetOperation, Cte> awaitingFirstArm =
       new IdentityHashMap<>(0);
 
   private final List<Cte> finished = new ArrayList<>();
+  private int declaredCount;
 
   Ctes(Pass pass) {
     this.pass = pass;
@@ -38,7 +40,7 @@ final class Ctes {
     Map<String, Cte> declared = new LinkedHashMap<>();
     for (Query.Cte syntax : query.with()) {
       Identifier name = pass.identifier(syntax.name().last());
-      Cte cte = new Cte(syntax, declared.size(), rename(syntax.name(), name));
+      Cte cte = new Cte(syntax, declared.size(), rename(syntax.name()));
       if (declared.putIfAbsent(key(name), cte) != null) {
         throw pass.refusal(
             Code.SYNTAX_ERROR,
@@ -46,10 +48,13 @@ final class Ctes {
             "WITH declares " + pass.quoted(syntax.name().span()) + " twice.",
             "Rename one.");
       }
-      cte.analysis =
-          () ->
-              analyze(
-                  cte, outer, visible(declared, mutual ? Integer.MAX_VALUE : cte.position, outer));
+      int before =
+          !mutual
+              ? cte.position
+              : pass.has(Engine.Trait.CTES_SEE_NO_LATER_ONES)
+                  ? cte.position + 1
+                  : Integer.MAX_VALUE;
+      cte.analysis = () -> analyze(cte, outer, visible(declared, before, outer));
     }
     declared.values().forEach(this::start);
     return outer.withCtes(visible(declared, Integer.MAX_VALUE, outer), null);
@@ -68,23 +73,14 @@ final class Ctes {
   }
 
   /**
-   * A CTE that shares its name with a table or another CTE gets a new one. Should the engine scope
-   * names differently than the guard, it then fails to find it rather than reading something else.
+   * Every CTE gets a name that nothing else has. Should the engine scope names differently than the
+   * guard, it then fails to find it rather than reading a table. Renaming only those that share a
+   * table's name would tell which denied tables exist.
    */
-  private @Nullable String rename(Expr.Name written, Identifier name) {
-    Relations relations = pass.analyzer.relations;
-    Predicate<Identifier> free =
-        candidate ->
-            (relations == null || !relations.access.mayNameRelation(candidate))
-                && namesTaken.add(candidate.loose());
-    if (free.test(name)) {
-      return null;
-    }
-    int number = namesTaken.size() + 1;
-    while (!free.test(pass.engine.identifier("cte_" + number))) {
-      number++;
-    }
-    String renamed = pass.quote("cte_" + number);
+  private String rename(Expr.Name written) {
+    Token name = written.last();
+    boolean plain = !name.key().isEmpty() && name.text().length() <= LONGEST_KEPT_NAME;
+    String renamed = pass.quote((plain ? name.text() : "cte") + "#" + ++declaredCount);
     pass.rewrite.replace(written.span(), () -> renamed);
     return renamed;
   }
@@ -138,9 +134,7 @@ final class Ctes {
           name, Objects.requireNonNullElse(pass.names.find(name, outer), Value.CONSTANT));
     }
     Scope tracking =
-        Scope.EMPTY
-            .inner(Tables.of(new Source(null, null, cte.shape, false)), null)
-            .deciding("SEARCH or CYCLE");
+        Scope.EMPTY.inner(Tables.of(Source.unnamed(cte.shape)), null).deciding("SEARCH or CYCLE");
     syntax.tracked().forEach(name -> pass.expressions.operand(name, tracking));
   }
 

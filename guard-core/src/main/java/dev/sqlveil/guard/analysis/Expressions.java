@@ -1,5 +1,6 @@
 package dev.sqlveil.guard.analysis;
 
+import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.engine.FunctionList;
 import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.Expr;
@@ -42,6 +43,12 @@ final class Expressions {
     return value;
   }
 
+  /** As {@link #value}, for an expression that is only shown or cast. */
+  Value shown(Expr expr, Scope scope) {
+    pass.calls.onlyShown = expr.bare();
+    return value(expr, scope);
+  }
+
   private Value dispatch(Expr expr, Scope scope) {
     if (expr instanceof Expr.Name name) {
       return pass.names.column(name, scope);
@@ -58,9 +65,9 @@ final class Expressions {
     } else if (expr instanceof Expr.NullTest test) {
       return nullness(test.operand(), test.span(), scope);
     } else if (expr instanceof Expr.Cast cast) {
-      return pass.conversions
-          .to(cast.type(), new Blend().add(operand(cast.operand(), scope)))
-          .value();
+      Value operand =
+          pass.masking.consume(shown(cast.operand(), scope), cast.operand().bare().span(), scope);
+      return pass.conversions.to(cast.type(), new Blend().add(operand)).value();
     } else if (expr instanceof Expr.Subquery subquery) {
       return subquery(subquery, scope);
     } else if (expr instanceof Expr.InQuery membership) {
@@ -70,9 +77,23 @@ final class Expressions {
     } else if (expr instanceof Expr.FieldOf selection) {
       return field(selection, scope);
     } else if (expr instanceof Expr.Star star) {
-      return pass.names.wholeRow(pass.names.source(star, scope), star.span());
+      return wholeRow(star, scope);
+    } else if (expr instanceof Expr.Lambda lambda) {
+      return pass.paths.lambda(lambda, scope);
     }
     throw new IllegalStateException("No rule for " + expr.getClass().getSimpleName());
+  }
+
+  private Value wholeRow(Expr.Star star, Scope scope) {
+    if (pass.has(Engine.Trait.STRUCT_FIELDS)) {
+      // The engine would repeat the expression for each column.
+      throw pass.refusal(
+          Code.UNSUPPORTED_SYNTAX,
+          star.span(),
+          "A `*` within an expression is not supported.",
+          "Name the columns, or write the table's name for its whole row.");
+    }
+    return pass.names.wholeRow(pass.names.source(star, scope), star.span());
   }
 
   /** Whether a masked value is NULL is not a secret. */
@@ -130,29 +151,31 @@ final class Expressions {
   private Value field(Expr.FieldOf selection, Scope scope) {
     Value record = value(selection.operand(), scope);
     Token name = selection.field();
-    if (name != null && pass.analyzer.callables.isForbidden(name)) {
+    boolean mayBeCall = pass.has(Engine.Trait.WHOLE_ROWS);
+    if (name != null && mayBeCall && pass.analyzer.callables.isForbidden(name)) {
       // `(x).f` calls f(x) when x has no such field.
       return pass.calls.forbidden(List.of(name), selection.span());
     }
     if (name != null && record.fields != null) {
       List<Value> found =
           record.fields.stream()
-              .filter(field -> field.name().text().equals(name.text()))
+              .filter(field -> field.name().surely(pass.identifier(name)))
               .map(Field::value)
               .toList();
       if (!found.isEmpty()) {
         return fieldOf(record, Value.anyOf(found));
       }
     }
-    FunctionList.Entry function = name == null ? null : pass.analyzer.callables.find(List.of(name));
-    if (name != null && function == null && !isKnownField(name.text())) {
+    FunctionList.Entry function =
+        name == null || !mayBeCall ? null : pass.analyzer.callables.find(List.of(name));
+    if (name != null && mayBeCall && function == null && !isKnownField(name.text())) {
       throw pass.refusal(
           Code.UNKNOWN_COLUMN,
           selection.span(),
           "There is no field " + Refusal.quote(name.text()) + " here.",
           "Check the name of the field.");
     }
-    if (name != null) {
+    if (name != null && mayBeCall) {
       pass.footprint.functions.add(name.text());
     }
     // Should it be a call after all, it may return a set or aggregate.
@@ -160,10 +183,14 @@ final class Expressions {
         function != null && function.kind() == FunctionList.Kind.SET
             ? scope.deciding(Calls.SET_RETURNING)
             : scope;
-    return new Blend()
-        .add(pass.masking.consume(record, selection.operand().bare().span(), use))
-        .varying()
-        .maybeRecord()
+    Blend result =
+        new Blend()
+            .add(pass.masking.consume(record, selection.operand().bare().span(), use))
+            .varying()
+            .maybeRecord();
+    return (name != null && mayBeCall
+            ? pass.conversions.byFieldName(name, selection.span(), result)
+            : result)
         .value();
   }
 

@@ -1,5 +1,6 @@
 package dev.sqlveil.guard.analysis;
 
+import dev.sqlveil.guard.access.TypeFamily;
 import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.engine.Identifier;
 import dev.sqlveil.guard.syntax.Code;
@@ -28,9 +29,34 @@ final class Joins {
 
   Tables chain(From.Joins joins, Scope outer, Tables preceding, List<Consumer<Scope>> filters) {
     Tables left = pass.sources.entry(joins.first(), outer, preceding, filters);
+    boolean lateral = hasLateral(joins.first());
+    boolean grouped = joins.first() instanceof From.Group && left.shape().masked();
     for (From.Join join : joins.steps()) {
       Tables right = pass.sources.entry(join.right(), outer, preceding.and(left), filters);
-      left = join.natural() || !join.using().isEmpty() ? merge(join, left, right) : left.and(right);
+      lateral |= hasLateral(join.right());
+      grouped |= join.right() instanceof From.Group && right.shape().masked();
+      if (lateral
+          && join.preserved() == From.Side.RIGHT
+          && pass.has(Engine.Trait.RIGHT_JOIN_SWAPS)) {
+        throw pass.refusal(
+            Code.UNSUPPORTED_SYNTAX,
+            join.span(),
+            "A RIGHT JOIN cannot stand beside LATERAL or JSON_TABLE.",
+            "Swap the sides, and write LEFT JOIN.");
+      }
+      if (grouped
+          && (join.natural() || !join.using().isEmpty())
+          && pass.has(Engine.Trait.ALIASES_IN_FILTERS)) {
+        // SQLite renames equal names within the parentheses.
+        throw pass.refusal(
+            Code.UNSUPPORTED_SYNTAX,
+            join.span(),
+            "USING and NATURAL cannot join parentheses that hold masked columns.",
+            "Write the join with ON.");
+      }
+      Tables both =
+          join.natural() || !join.using().isEmpty() ? merge(join, left, right) : left.and(right);
+      left = join.filtersOnly() ? left : both;
       Expr condition = join.on();
       if (condition != null) {
         Consumer<Scope> check =
@@ -44,11 +70,26 @@ final class Joins {
           filters.add(check);
         } else {
 
-          check.accept(outer.inner(left, null));
+          check.accept(
+              (pass.has(Engine.Trait.ALWAYS_LATERAL) ? outer.inner(preceding, null) : outer)
+                  .inner(both, null));
         }
       }
     }
     return left;
+  }
+
+  private boolean hasLateral(From entry) {
+    pass.spend(1, pass.statement);
+    if (entry instanceof From.Group group) {
+      return group.items().stream().anyMatch(this::hasLateral);
+    }
+    if (entry instanceof From.Joins joins) {
+      return hasLateral(joins.first())
+          || joins.steps().stream().map(From.Join::right).anyMatch(this::hasLateral);
+    }
+    return entry instanceof From.Functions
+        || (entry instanceof From.Derived derived && derived.lateral());
   }
 
   private Tables merge(From.Join join, Tables left, Tables right) {
@@ -77,7 +118,7 @@ final class Joins {
                 pass.identifier(join.usingAlias()),
                 null,
                 new Shape(merges.stream().map(Merge::merged).toList(), null),
-                false));
+                Source.Origin.QUERY));
   }
 
   private List<Identifier> commonNames(From.Join join, Shape left, Shape right) {
@@ -157,10 +198,19 @@ final class Joins {
               : Blend.of(both).varying().value());
     }
     return switch (join.preserved()) {
-      case NEITHER, LEFT -> left;
+      // Equal numbers are one value, so it may stand for the side whose row it identifies.
+      case NEITHER ->
+          isNumber(left) && isNumber(right) && right.identifiesRow() && !left.identifiesRow()
+              ? right
+              : left;
+      case LEFT -> left;
       case RIGHT -> right;
       case BOTH -> Blend.of(both).varying().value();
     };
+  }
+
+  private static boolean isNumber(Value column) {
+    return column.type != null && TypeFamily.of(column.type) == TypeFamily.NUMBER;
   }
 
   private List<Field> order(

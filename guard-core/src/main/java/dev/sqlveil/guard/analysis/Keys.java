@@ -8,6 +8,7 @@ import dev.sqlveil.guard.syntax.Query;
 import dev.sqlveil.guard.syntax.Refusal;
 import dev.sqlveil.guard.syntax.Span;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -43,10 +44,14 @@ final class Keys {
 
   void groupBy(Block block, Result result) {
     List<Key> keys = new ArrayList<>();
-    block
-        .select
-        .groupBy()
-        .forEach(expr -> addGroupKeys(expr, !block.select.rollup(), block, result, keys));
+    if (block.select.groupsByAll()) {
+      addUnaggregated(block, keys);
+    } else {
+      block
+          .select
+          .groupBy()
+          .forEach(expr -> addGroupKeys(expr, !block.select.rollup(), block, result, keys));
+    }
     keys.stream().filter(Key::plain).forEach(key -> block.groupKeys.add(key.value()));
     for (Key key : keys) {
       if (key.plain() && pass.has(Engine.Trait.BARE_COLUMNS_FOLLOW_EXTREMES)) {
@@ -62,6 +67,7 @@ final class Keys {
       // the same words.
       if (key.output() == null && key.value().secret) {
         pass.masking.blind(key.span());
+        keepNullTests(key.span(), block);
       }
       block.outputs.stream()
           .filter(output -> output.value() == key.value())
@@ -70,6 +76,33 @@ final class Keys {
     if (keys.stream().anyMatch(key -> !key.plain())) {
       // A subtotal's row keeps some columns of a table and loses others.
       block.outputs.forEach(output -> output.set(output.value().onRow(null)));
+    }
+  }
+
+  /** A later {@code IS NULL} on a grouped column must find the same words among the keys. */
+  private void keepNullTests(Span key, Block block) {
+    for (Expr expr : block.select.groupBy()) {
+      if (expr instanceof Expr.Name name && name.span().equals(key) && isInputName(name, block)) {
+        String column = pass.quote(name.parts());
+        pass.rewrite.surround(key, "", ", (" + column + " IS NULL), (" + column + " IS NOT NULL)");
+      }
+    }
+  }
+
+  private boolean isInputName(Expr.Name name, Block block) {
+    return name.parts().size() > 1 || isInputColumn(name, block);
+  }
+
+  /** GROUP BY ALL takes each item that uses a column outside an aggregate. */
+  private static void addUnaggregated(Block block, List<Key> keys) {
+    Set<@Nullable Output> unaggregated = new HashSet<>();
+    block.bareUses.forEach(use -> unaggregated.add(use.item()));
+    for (Output output : block.outputs) {
+      if (unaggregated.contains(output)
+          || output.naming == Output.Naming.STAR
+          || output.naming == Output.Naming.GUESS) {
+        keys.add(new Key(output.span, output.value(), output, true));
+      }
     }
   }
 
@@ -158,12 +191,16 @@ final class Keys {
             + ", to get a row for each record.";
       }
     }
-    return "Put the primary key of its table in "
-        + place
-        + " beside it, or leave the masked column out.";
+    return !plain || value.row == null || value.row.keys.isEmpty()
+        ? "Take the masked column out of "
+            + place
+            + ", and use one that is not masked, such as an id."
+        : "Put the primary key of its table in "
+            + place
+            + " beside it, or leave the masked column out.";
   }
 
-  private static Optional<String> nameOf(Row row, String column, Block block) {
+  private Optional<String> nameOf(Row row, String column, Block block) {
     return block.scope.tables().sources().stream()
         .flatMap(
             source ->
@@ -171,8 +208,8 @@ final class Keys {
                     .filter(field -> field.value().isColumnOf(row, column))
                     .map(
                         field ->
-                            (source.name() == null ? "" : source.name().text() + ".")
-                                + field.name().text()))
+                            (source.name() == null ? "" : pass.spelling(source.name().text()) + ".")
+                                + pass.spelling(field.name().text())))
         .findFirst();
   }
 
@@ -186,8 +223,7 @@ final class Keys {
     Scope scope =
         block != null
             ? scope(block).porous(query.body() instanceof Query.Nested)
-            : outer.inner(
-                Tables.of(new Source(null, null, new Shape(List.of(), anyOutput), false)), null);
+            : outer.inner(Tables.of(Source.unnamed(new Shape(List.of(), anyOutput))), null);
     for (Expr key : query.orderBy()) {
       boolean settled = sortBy(key, result, scope.deciding("ORDER BY"), block == null);
       if (!settled && anyOutput.masked()) {
@@ -204,6 +240,10 @@ final class Keys {
   /** Judges a key by which rows are sorted. Returns true if it surely stands for an output. */
   private boolean sortBy(Expr key, Result result, Scope scope, boolean combined) {
     Expr bare = key.bare();
+    if (bare instanceof Expr.Star all && all.qualifier().isEmpty()) {
+      result.outputs().forEach(output -> pass.masking.consume(output.value(), all.span(), scope));
+      return true;
+    }
     if (combined
         && bare instanceof Expr.Operation collate
         && collate.shape() == Expr.Operation.Shape.COLLATE) {

@@ -1,5 +1,6 @@
 package dev.sqlveil.guard.analysis;
 
+import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.syntax.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,8 @@ final class Masking {
   static final String BLIND_AFTER = " END)";
   private static final String USE_CLEAR_COLUMNS =
       "Use columns that are not masked here, such as the id. A masked column can be selected, counted, and tested with IS NULL.";
+  private static final String USE_THE_COLUMN_ITSELF =
+      "Use columns that are not masked here, such as the id. IS NULL works on the masked column itself, before any expression, grouping or recursion.";
   private static final int MOST_REPORTED = 1000;
 
   final List<MaskedUse> refused = new ArrayList<>();
@@ -76,7 +79,7 @@ final class Masking {
           value,
           output.span,
           "the query that compares it",
-          "Compare it in a subquery, and select it from there.",
+          "Move the test or comparison to WHERE or into a subquery, and select the column outside it.",
           false);
     } else {
       output.site.blind();
@@ -93,6 +96,18 @@ final class Masking {
     return value.lookup || !value.masked();
   }
 
+  /** Judges a value that a subquery takes from the query around it. */
+  void correlate(Value value, Span span) {
+    if (value.secret && pass.has(Engine.Trait.CORRELATION_GROUPS_ROWS) && !compare(value)) {
+      refuse(
+          value,
+          span,
+          "a subquery that takes it from outside",
+          "Select or test the masked column in the outer query.",
+          value.isBareSecret());
+    }
+  }
+
   /** Puts parentheses round an allowed use, so that no quirk of precedence can make it another. */
   void fence(Span span) {
     pass.rewrite.surround(span, "(", ")");
@@ -103,7 +118,12 @@ final class Masking {
   }
 
   void refuse(Value value, Span span, String user, boolean lookupWouldDo) {
-    refuse(value, span, user, USE_CLEAR_COLUMNS, lookupWouldDo);
+    refuse(
+        value,
+        span,
+        user,
+        value.blinded ? USE_THE_COLUMN_ITSELF : USE_CLEAR_COLUMNS,
+        lookupWouldDo);
   }
 
   void refuse(Value value, Span span, String user, String rewrite, boolean lookupWouldDo) {

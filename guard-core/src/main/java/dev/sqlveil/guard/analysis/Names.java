@@ -4,9 +4,11 @@ import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.engine.Identifier;
 import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.Expr;
+import dev.sqlveil.guard.syntax.Phrase;
 import dev.sqlveil.guard.syntax.Refusal;
 import dev.sqlveil.guard.syntax.Span;
 import dev.sqlveil.guard.syntax.Token;
+import dev.sqlveil.schema.NearMatches;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Binds the names in expressions. Where the engine has a choice, the result covers every option.
  */
 final class Names {
+  private static final Set<String> BEFORE_VALUES =
+      Set.copyOf(Phrase.words("= == <> != < > <= >= || LIKE GLOB BETWEEN THEN ELSE"));
+
   /** The blocks whose columns have been used, in order. */
   final List<Block> usedBlocks = new ArrayList<>();
 
@@ -30,19 +35,52 @@ final class Names {
   }
 
   Value column(Expr.Name name, Scope scope) {
-    Value value = find(name, scope);
+    Value value =
+        pass.has(Engine.Trait.STRUCT_FIELDS) ? pass.paths.use(name, scope) : find(name, scope);
     if (value != null) {
       pass.spend(value.sources.size(), name.span());
-      return value;
+      return pass.shadows.secure(name, value, scope);
     }
-    if (name.parts().size() == 1 && pass.has(Engine.Trait.NAMES_FALL_BACK_TO_VALUES)) {
-      if (name.last().is("TRUE")
-          || name.last().is("FALSE")
-          || (pass.inView() && pass.tokens.text(name.span()).startsWith("\""))) {
-        return Value.CONSTANT;
-      }
+    if (name.parts().size() == 1 && pass.engine.valueWords().contains(name.last().key())) {
+      return Value.CONSTANT;
+    }
+    if (isMeantAsString(name, scope)) {
+      pass.rewrite.replace(name.span(), () -> "'" + name.last().text().replace("'", "''") + "'");
+      return Value.CONSTANT;
     }
     throw unknown(name, scope);
+  }
+
+  /** SQLite's {@code status = "paid"}. Where it looks like a mistyped column, it is refused. */
+  private boolean isMeantAsString(Expr.Name name, Scope scope) {
+    if (!pass.has(Engine.Trait.NAMES_FALL_BACK_TO_STRINGS)
+        || name.parts().size() > 1
+        || !pass.tokens.text(name.span()).startsWith("\"")) {
+      return false;
+    }
+    String text = name.last().text();
+    return pass.inView()
+        || text.contains("%")
+        || text.isBlank()
+        || (isWhereValuesStand(name.span().from())
+            && NearMatches.of(text, columnNames(visibleSources(scope)), 1).isEmpty());
+  }
+
+  private boolean isWhereValuesStand(int index) {
+    int first = index;
+    while (first > 2 && pass.tokens.get(first - 1).is(",")) {
+      pass.spend(1, pass.statement);
+      first -= 2;
+    }
+    return (index > 0 && BEFORE_VALUES.contains(pass.tokens.get(index - 1).key()))
+        || (first > 1 && pass.tokens.get(first - 1).is("(") && pass.tokens.get(first - 2).is("IN"));
+  }
+
+  private static Set<String> columnNames(List<Source> sources) {
+    Set<String> columns = new LinkedHashSet<>();
+    sources.forEach(
+        source -> source.shape().visible().forEach(field -> columns.add(field.name().text())));
+    return columns;
   }
 
   /** The value of a name, or null if nothing has it. */
@@ -50,6 +88,7 @@ final class Names {
     Identifier wanted = pass.identifier(name.last());
     List<Token> qualifier = name.parts().subList(0, name.parts().size() - 1);
     List<Value> options = new ArrayList<>(1);
+    boolean fromHaving = false;
     for (Scope level = scope; level != null; level = level.outer()) {
       int before = options.size();
       int certain =
@@ -63,7 +102,7 @@ final class Names {
       noteUse(level.block(), options.subList(before, options.size()));
       if (qualifier.isEmpty()
           && (level.aliases() == Scope.Aliases.ALONGSIDE
-              || (level.aliases() == Scope.Aliases.FALLBACK && certain == 0))) {
+              || (level.aliases() == Scope.Aliases.FALLBACK && (certain == 0 || fromHaving)))) {
         matchAliases(Objects.requireNonNull(level.block()), wanted, options, name.span());
       }
       if (certain > 0 && !level.porous()) {
@@ -75,6 +114,8 @@ final class Names {
         // The engine looks no further than this table: it would call a function on its row instead.
         break;
       }
+      // From a subquery's HAVING, MySQL looks at an outer select list before that query's FROM.
+      fromHaving |= level.porous();
       if (level.escaped() != null) {
         level.escaped().add(name);
       }
@@ -86,7 +127,7 @@ final class Names {
   }
 
   /** Adds the columns that may have a name, and returns how many surely do. */
-  private int match(Shape shape, Identifier wanted, List<Value> options, Span at) {
+  int match(Shape shape, Identifier wanted, List<Value> options, Span at) {
     pass.spend(1 + shape.fields().size() / 4, at);
     int certain = 0;
     for (Field field : shape.fields()) {
@@ -101,7 +142,7 @@ final class Names {
     return certain;
   }
 
-  private int matchQualified(
+  int matchQualified(
       Expr.Name name, List<Token> qualifier, Identifier wanted, Scope level, List<Value> options) {
     pass.spend(level.tables().sources().size(), name.span());
     Identifier table = pass.identifier(qualifier.get(qualifier.size() - 1));
@@ -110,7 +151,9 @@ final class Names {
       if (source.name() == null || !source.name().maybe(table)) {
         continue;
       }
+      // With struct fields, the part before the table's name may also be the database's.
       if (qualifier.size() > 1
+          && !pass.has(Engine.Trait.STRUCT_FIELDS)
           && source.schema() != null
           && !source.schema().equalsIgnoreCase(qualifier.get(qualifier.size() - 2).text())) {
         continue;
@@ -124,14 +167,15 @@ final class Names {
         options.add(pass.calls.forbidden(List.of(name.last()), name.span()));
       }
       if (found == 0 && source.shape().rest() != null && pass.has(Engine.Trait.WHOLE_ROWS)) {
-        options.add(new Blend().add(wholeRow(source, name.span())).varying().value());
+        Blend result = new Blend().add(wholeRow(source, name.span())).varying();
+        options.add(pass.conversions.byFieldName(name.last(), name.span(), result).value());
       }
       certain += isSurely(source, qualifier) ? found : 0;
     }
     return certain;
   }
 
-  private boolean isSurely(Source source, List<Token> qualifier) {
+  boolean isSurely(Source source, List<Token> qualifier) {
     return source.name() != null
         && pass.tableKey(source.name().text())
             .equals(pass.tableKey(qualifier.get(qualifier.size() - 1).text()))
@@ -141,12 +185,17 @@ final class Names {
                     .equals(pass.tableKey(qualifier.get(qualifier.size() - 2).text()))));
   }
 
-  private void matchAliases(Block block, Identifier wanted, List<Value> options, Span at) {
+  void matchAliases(Block block, Identifier wanted, List<Value> options, Span at) {
     pass.spend(block.outputs.size() / 4, at);
     for (Output output : block.outputs) {
       boolean alias =
           output.naming != Output.Naming.COLUMN || pass.has(Engine.Trait.ALIASES_IN_SELECT_LIST);
-      if (alias && output.name.maybe(wanted) && !output.inProgress()) {
+      // MySQL also knows `c.email AS contact` by the name behind the alias.
+      boolean behind =
+          pass.has(Engine.Trait.LABELS_AS_TYPED)
+              && output.column != null
+              && output.column.maybe(wanted);
+      if (((alias && output.name.maybe(wanted)) || behind) && !output.inProgress()) {
         // In GROUP BY, a column that is also selected is the column, whatever becomes of the item.
         output.pinned |= block.afterGrouping || !options.contains(output.value());
         options.add(output.value());
@@ -155,7 +204,9 @@ final class Names {
   }
 
   void noteUse(@Nullable Block block, List<Value> values) {
-    if (block != null && !values.isEmpty() && pass.has(Engine.Trait.BARE_COLUMNS_FOLLOW_EXTREMES)) {
+    if (block != null
+        && !values.isEmpty()
+        && (pass.has(Engine.Trait.BARE_COLUMNS_FOLLOW_EXTREMES) || block.select.groupsByAll())) {
       usedBlocks.add(block);
       if (block.afterGrouping && block.aggregateDepth == 0) {
         values.forEach(value -> block.bareUses.add(new Block.BareUse(value, block.currentItem)));
@@ -209,7 +260,7 @@ final class Names {
         : row;
   }
 
-  private Refusal ambiguous(Expr.Name name, Identifier wanted, Scope level) {
+  Refusal ambiguous(Expr.Name name, Identifier wanted, Scope level) {
     String choices =
         level.tables().sources().stream()
             .filter(
@@ -245,13 +296,10 @@ final class Names {
       hint =
           "A select alias is not visible here. Repeat its expression, or wrap the query in a subquery.";
     } else {
-      Set<String> columns = new LinkedHashSet<>();
-      sources.forEach(
-          source -> source.shape().visible().forEach(field -> columns.add(field.name().text())));
       hint =
           Pass.didYouMean(
               wanted.text(),
-              columns,
+              columnNames(sources),
               pass.tokens.text(name.span()).startsWith("\"")
                   ? "Double quotes make a name. Write a string in single quotes."
                   : "Use describe_object to list a table's columns.");

@@ -34,6 +34,9 @@ final class Output {
   final Site site;
   Identifier name;
 
+  /** The name of the column, if it is a bare one. */
+  @Nullable Identifier column;
+
   /** Whether its own query compares or tests it, so that it can no longer be blinded. */
   boolean pinned;
 

@@ -36,6 +36,8 @@ final class Pass {
 
   final Masking masking = new Masking(this);
   final Names names = new Names(this);
+  final Shadows shadows = new Shadows(this);
+  final StructPaths paths = new StructPaths(this);
   final Expressions expressions = new Expressions(this);
   final Comparisons comparisons = new Comparisons(this);
   final Calls calls = new Calls(this);
@@ -84,6 +86,17 @@ final class Pass {
 
   String quote(String name) {
     return engine.dialect().quote(name);
+  }
+
+  /** A name as a hint shows it: in quotes only where it needs them. */
+  String spelling(String name) {
+    return name.matches("[a-z_][a-z0-9_]*") && !engine.grammar().reserves(name)
+        ? name
+        : quote(name);
+  }
+
+  String quote(List<Token> parts) {
+    return parts.stream().map(part -> quote(part.text())).collect(Collectors.joining("."));
   }
 
   /** The form in which names of schemas, tables and table aliases compare. */

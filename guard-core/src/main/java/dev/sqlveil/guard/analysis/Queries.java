@@ -70,15 +70,14 @@ final class Queries {
         columns.get(Math.min(i, first.size() - 1)).add(value);
       }
     }
-    Output.Naming naming =
-        pass.has(Engine.Trait.VALUES_NAMED_BY_CONTENT) ? Output.Naming.GUESS : Output.Naming.STAR;
+
     List<Output> outputs = new ArrayList<>();
     for (Blend column : columns) {
       Expr cell = first.get(outputs.size());
       outputs.add(
           new Output(
               pass.engine.identifier(pass.engine.valuesColumn(outputs.size(), cell, pass.tokens)),
-              naming,
+              pass.engine.namesValuesAfter(cell) ? Output.Naming.GUESS : Output.Naming.STAR,
               cell.span(),
               new Arms(List.of()),
               column::value));
@@ -99,7 +98,14 @@ final class Queries {
       arms.add(result);
     }
     Result first = arms.get(0);
-    if (arms.stream().anyMatch(arm -> arm.rest() != null)) {
+    if (operation.byName() != null && !pass.inView() && arms.stream().anyMatch(Result::masked)) {
+      throw pass.refusal(
+          Code.UNSUPPORTED_SYNTAX,
+          operation.byName(),
+          "BY NAME cannot combine masked columns.",
+          "List the same columns on each side, and remove BY NAME.");
+    }
+    if (operation.byName() != null || arms.stream().anyMatch(arm -> arm.rest() != null)) {
       return ofUnknownWidth(arms, at);
     }
     if (arms.stream().anyMatch(arm -> arm.outputs().size() != first.outputs().size())) {
@@ -112,9 +118,13 @@ final class Queries {
     List<Output> outputs = new ArrayList<>();
     for (Output head : first.outputs()) {
       List<Output> column = arms.stream().map(arm -> arm.outputs().get(outputs.size())).toList();
-      compare(column.subList(0, operation.comparedArms()));
+      compare(
+          column.subList(0, operation.comparedArms()),
+          operation.comparedArms() == arms.size() && at.equals(pass.statement));
       Value value = combine(column);
-      outputs.add(new Output(head.name, head.naming, head.span, new Arms(column), () -> value));
+      Output output = new Output(head.name, head.naming, head.span, new Arms(column), () -> value);
+      output.column = head.column;
+      outputs.add(output);
     }
     return new Result(outputs, null, null);
   }
@@ -152,7 +162,8 @@ final class Queries {
         "List the columns in place of `*`.");
   }
 
-  private void compare(List<Output> arms) {
+  /** Judges the arms whose rows are compared; {@code last} if nothing else is done to them. */
+  private void compare(List<Output> arms, boolean last) {
     List<Value> values = arms.stream().map(Output::value).toList();
     if (values.stream().noneMatch(Value::masked)) {
       return;
@@ -167,7 +178,7 @@ final class Queries {
             arm.span,
             "a set operation",
             "Use UNION ALL, or combine the ids and join the masked columns afterwards.",
-            alike.isPresent());
+            alike.isPresent() && last);
       }
     }
   }
@@ -207,7 +218,10 @@ final class Queries {
     for (Output output : result.outputs()) {
       String label = output.name.text();
       if (output.naming == Output.Naming.LABEL) {
-        label = pass.engine.nestedLabel(label, labels.size());
+        label =
+            output.column != null
+                ? output.column.text()
+                : pass.engine.nestedLabel(label, labels.size());
         // The label is the guard's reading. Where a mask depends on it, the engine is told so.
         String alias = pass.quote(label);
         output.site.label(() -> pass.footprint.readsMasked ? alias : "");
@@ -215,16 +229,32 @@ final class Queries {
       }
       labels.add(label);
     }
+    if (pass.has(Engine.Trait.EQUAL_NAMES_SHIFT) && result.masked()) {
+      for (Output output : result.outputs()) {
+        if (output.naming == Output.Naming.GUESS) {
+          throw unnamed(output.span);
+        }
+      }
+    }
     List<Field> fields = new ArrayList<>();
     for (String name : pass.engine.nestedNames(labels)) {
       Output output = result.outputs().get(fields.size());
       // A view's body is not rewritten, so a label in it stays a guess.
       boolean guess =
           output.naming == Output.Naming.GUESS
+              || !pass.engine.keepsAlias(name)
               || (output.naming == Output.Naming.LABEL && pass.inView());
       fields.add(new Field(pass.engine.identifier(name), output.value(), false, !guess));
     }
     return new Shape(fields, result.rest());
+  }
+
+  private Refusal unnamed(Span at) {
+    return pass.refusal(
+        Code.UNSUPPORTED_SYNTAX,
+        at,
+        "Beside masked columns, every column of a subquery must have a known name.",
+        "List the columns, and give each an alias.");
   }
 
   /** A shape under a list of column aliases. */
@@ -233,6 +263,11 @@ final class Queries {
       return shape;
     }
     List<Field> visible = shape.visible();
+    if (pass.has(Engine.Trait.EQUAL_NAMES_SHIFT)
+        && names.size() < visible.size()
+        && shape.masked()) {
+      throw unnamed(at);
+    }
     List<Field> fields = new ArrayList<>();
     for (String name : pass.engine.nestedNames(names.stream().map(Token::text).toList())) {
       if (shape.rest() == null && fields.size() == visible.size()) {

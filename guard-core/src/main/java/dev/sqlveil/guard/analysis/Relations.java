@@ -125,8 +125,9 @@ final class Relations {
               stored(name, column.type(), mask, row),
               column.hidden(),
               true));
-      // The engine may compute it while it reads the row.
-      footprint.computesOnSecrets |= mask != null && column.generatedBy() != null;
+      // The engine may compute it while it reads the row, or print a type that lists its values.
+      footprint.computesOnSecrets |=
+          mask != null && (column.generatedBy() != null || column.type().contains("ENUM("));
     }
     Set<String> masked = access.maskedColumns(table.name());
     Mask reveals = null;
@@ -205,12 +206,17 @@ final class Relations {
 
   private Value viewColumn(Relation view, Column column, Value body) {
     ColumnName name = new ColumnName(view.name(), column.name());
+    Set<String> rules =
+        Stream.concat(
+                access.rulesFor(name).stream(),
+                body.masks.stream().flatMap(input -> input.rules().stream()))
+            .collect(Collectors.toUnmodifiableSet());
     boolean byRule = body.masks.stream().anyMatch(Mask::byRule) || access.masksByRule(name);
     Mask mask;
     if (!body.masked()) {
       mask = access.viewMask(view, column, body.sources);
     } else if (access.looksUp(name)) {
-      mask = new Mask(name, "the policy lists it under lookup", true, true);
+      mask = new Mask(name, "the policy lists it under lookup", rules, true);
     } else if (!byRule && access.unmasks(name)) {
       mask = null;
     } else if (body.isBareSecret() && !access.masksByRule(name)) {
@@ -226,7 +232,7 @@ final class Relations {
                           + "."
                           + input.column().name())
               .orElse("a function that is not allowed");
-      mask = new Mask(name, "it comes from " + origin, byRule, false);
+      mask = new Mask(name, "it comes from " + origin, rules, false);
     }
     Blend blend = new Blend().add(body).maskedBy(mask);
     blend.maybeRecord = analyzer.types.mayBeRecord(column.type());

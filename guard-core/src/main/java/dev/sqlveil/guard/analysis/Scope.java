@@ -36,6 +36,10 @@ record Scope(
     ALONGSIDE
   }
 
+  boolean seesMasks() {
+    return tables.shape().masked() || (outer != null && outer.seesMasks());
+  }
+
   /** A scope within this one. */
   Scope inner(Tables visible, @Nullable Block owner) {
     return new Scope(this, visible, owner, Aliases.UNSEEN, false, null, ctes, null);

@@ -6,11 +6,13 @@ import dev.sqlveil.guard.syntax.Expr;
 import dev.sqlveil.guard.syntax.Limits;
 import dev.sqlveil.guard.syntax.Query;
 import dev.sqlveil.guard.syntax.Span;
+import dev.sqlveil.guard.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One SELECT: its clauses in the order in which they depend on each other, and its items. */
 final class Selects {
@@ -35,6 +37,8 @@ final class Selects {
     for (Query.Item item : select.items()) {
       if (Stars.isStar(item.expr())) {
         Stream.ofNullable(new Stars(pass, block, item).expand()).forEach(rests::add);
+      } else if (spreads(item.expr()) && item.alias() == null && !scope.tables().shape().masked()) {
+        rests.add(pass.expressions.value(item.expr(), scope));
       } else {
         block.outputs.add(item(item, block));
       }
@@ -50,7 +54,7 @@ final class Selects {
 
     block.afterGrouping = false;
     Scope filter =
-        pass.has(Engine.Trait.ALIASES_IN_FILTERS) ? scope.seeing(Scope.Aliases.FALLBACK) : scope;
+        pass.has(Engine.Trait.ALIASES_IN_WHERE) ? scope.seeing(Scope.Aliases.FALLBACK) : scope;
     filters.forEach(deferred -> deferred.accept(filter));
     if (select.where() != null) {
       pass.expressions.operand(select.where(), filter.deciding("WHERE"));
@@ -59,12 +63,21 @@ final class Selects {
 
     block.afterGrouping = true;
     pass.keys.distinct(block, result);
-    if (select.having() != null) {
-      pass.expressions.operand(
-          select.having(),
-          pass.keys.scope(block).porous(pass.has(Engine.Trait.POROUS_CLAUSES)).deciding("HAVING"));
-    }
+    filterGroups(select.having(), block, "HAVING");
+    filterGroups(select.qualify(), block, "QUALIFY");
     return result;
+  }
+
+  private void filterGroups(@Nullable Expr condition, Block block, String clause) {
+    if (condition != null) {
+      pass.expressions.operand(
+          condition,
+          pass.keys.scope(block).porous(pass.has(Engine.Trait.POROUS_CLAUSES)).deciding(clause));
+    }
+  }
+
+  private boolean spreads(Expr item) {
+    return item.bare() instanceof Expr.Call call && pass.engine.spreadsStructs(Calls.name(call));
   }
 
   private Output item(Query.Item item, Block block) {
@@ -76,13 +89,15 @@ final class Selects {
     String name =
         item.alias() != null
             ? item.alias().text()
-            : expr.bare() instanceof Expr.Name column
-                ? columnLabel(column, block)
+            : expr.bare() instanceof Expr.Name bare
+                ? columnLabel(bare, block)
                 : pass.engine.label(expr, pass.tokens);
     Item site = new Item(expr, block, naming, pass.engine.identifier(name));
     if (naming == Output.Naming.LABEL && pass.has(Engine.Trait.LABELS_FROM_TEXT)) {
       pass.rewrite.labelIfChanged(expr.span(), site::alias);
     }
+    Token column = pass.engine.columnIn(expr);
+    site.output.column = column == null ? null : pass.identifier(column);
     return site.output;
   }
 
@@ -117,7 +132,14 @@ final class Selects {
       Span enclosingCall = block.setReturningCall;
       block.currentItem = output;
       block.setReturningCall = null;
-      Value value = pass.expressions.value(expr, block.scope);
+      int edits = pass.rewrite.mark();
+      Value value = pass.expressions.shown(expr, block.scope);
+      boolean untouchedName = expr.bare() instanceof Expr.Name && pass.rewrite.mark() == edits;
+      if (spreads(expr)) {
+        // Within another call it stays one column, or the engine refuses it.
+        pass.rewrite.surround(expr.span(), "coalesce(", ")");
+        label(this::alias);
+      }
       Span setReturningCall = block.setReturningCall;
       block.currentItem = enclosing;
       block.setReturningCall = enclosingCall;
@@ -126,7 +148,7 @@ final class Selects {
         // The engine folds `NULL || generate_series(..)` to one NULL, and rows would be lost.
         pass.masking.refuse(
             value, setReturningCall, Calls.SET_RETURNING, "Move the function to FROM.", false);
-      } else if (value.blinded && !(expr.bare() instanceof Expr.Name)) {
+      } else if (value.blinded && !untouchedName) {
         // The NULL must raise no error of its own, as it would in json_object_agg.
         blind();
         return value.blind();

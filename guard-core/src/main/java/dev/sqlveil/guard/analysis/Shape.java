@@ -13,17 +13,25 @@ import org.jspecify.annotations.Nullable;
 record Shape(List<Field> fields, @Nullable Value rest) {
   static final Shape UNKNOWN = new Shape(List.of(), Value.UNKNOWN);
 
-  /** The same columns for another mention in FROM, whose rows are not the rows of the first. */
+  /**
+   * The same columns for another mention in FROM, whose rows are not the rows of the first. An
+   * outer join can make even a constant vary.
+   */
   Shape mentionedAgain() {
     IdentityHashMap<Row, Row> rows = new IdentityHashMap<>(2);
     List<Field> copies = new ArrayList<>(fields.size());
     for (Field field : fields) {
       Row row = field.value().row;
       copies.add(
-          row == null || row == Row.CONSTANT
+          row == null
               ? field
               : field.with(
-                  field.value().onRow(rows.computeIfAbsent(row, old -> new Row(old.keys)))));
+                  field
+                      .value()
+                      .onRow(
+                          row == Row.CONSTANT
+                              ? null
+                              : rows.computeIfAbsent(row, old -> new Row(old.keys)))));
     }
     return new Shape(copies, rest);
   }

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -51,18 +50,22 @@ final class Sources {
     } else if (item instanceof From.Derived derived) {
       Result result =
           pass.queries.query(
-              derived.query(), derived.lateral() ? outer.inner(preceding, null) : outer);
+              derived.query(),
+              derived.lateral() || pass.has(Engine.Trait.ALWAYS_LATERAL)
+                  ? outer.inner(preceding, null)
+                  : outer);
       return Tables.of(
           aliased(
               derived.alias(),
               null,
               null,
-              pass.queries.shape(result),
-              false,
+              pass.queries.shape(result).mentionedAgain(),
+              Source.Origin.QUERY,
               derived.query().span()));
     } else if (item instanceof From.Functions functions) {
       return Tables.of(
-          new TableFunctions(pass, outer.inner(preceding, null), filters).source(functions));
+          new TableFunctions(pass, outer.inner(preceding, null).inner(Tables.NONE, null), filters)
+              .source(functions));
     }
     return group((From.Group) item, outer, preceding, filters);
   }
@@ -70,17 +73,20 @@ final class Sources {
   private Tables group(
       From.Group group, Scope outer, Tables preceding, List<Consumer<Scope>> filters) {
     Tables inner = clause(group.items(), outer, preceding, filters);
-    if (pass.has(Engine.Trait.ALIASES_IN_FILTERS)
-        && inner.shape().masked()
-        && (group.alias().name() != null || inner.sources().size() == 1 || inner.merged())) {
-      // SQLite makes a subquery of it, and drops or renames names in ways that vary by version.
+    boolean hasAlias = group.alias().name() != null;
+    boolean renames =
+        pass.has(Engine.Trait.ALIASES_IN_FILTERS)
+            ? hasAlias || inner.sources().size() == 1 || inner.merged()
+            : hasAlias && pass.has(Engine.Trait.EQUAL_NAMES_SHIFT);
+    if (renames && (inner.shape().masked() || outer.seesMasks())) {
+      // The engine makes a subquery of it, and drops or renames names in ways that vary by version.
       throw pass.refusal(
           Code.UNSUPPORTED_SYNTAX,
           pass.statement,
-          "These parentheses in FROM hold masked columns.",
+          "These parentheses in FROM change names beside masked columns.",
           "Write the joins without parentheses, or as a subquery.");
     }
-    if (group.alias().name() == null) {
+    if (!hasAlias) {
       return inner;
     }
     Source named =
@@ -89,7 +95,7 @@ final class Sources {
             null,
             null,
             new Shape(inner.shape().visible(), inner.shape().rest()),
-            false,
+            Source.Origin.QUERY,
             pass.statement);
     return pass.has(Engine.Trait.ALIASES_IN_FILTERS)
         ? inner.alsoNamed(named)
@@ -101,16 +107,23 @@ final class Sources {
       @Nullable Token ownName,
       @Nullable String schema,
       Shape shape,
-      boolean function,
+      Source.Origin origin,
       Span at) {
     Token name = alias.name() != null ? alias.name() : ownName;
+    if (name != null && pass.engine.isHiddenAlias(name.text())) {
+      throw new Refusal(
+          Code.UNSUPPORTED_SYNTAX,
+          name.start(),
+          "The engine gives such names to subqueries that have none.",
+          "Use another alias.");
+    }
     // PostgreSQL's `schema.table.column` does not see an alias.
     boolean qualifiable = alias.name() == null || !pass.has(Engine.Trait.WHOLE_ROWS);
     return new Source(
         name == null ? null : pass.identifier(name),
         qualifiable ? schema : null,
         pass.queries.renamed(shape, alias.columns(), at),
-        function);
+        origin);
   }
 
   Source table(From.Table table, Scope outer) {
@@ -121,21 +134,17 @@ final class Sources {
     if (cte != null) {
       Shape shape = pass.ctes.mention(cte, name.span(), outer);
       pass.spend(10L * shape.fields().size(), name.span());
-      String declared = cte.syntax.name().last().text();
-      if (cte.renamed != null || !declared.equals(name.last().text())) {
-        String keepsName =
-            table.alias().name() == null && table.aliasable()
-                ? " AS " + pass.quote(name.last().text())
-                : "";
-        pass.rewrite.replace(
-            name.span(),
-            () -> Objects.requireNonNullElse(cte.renamed, pass.quote(declared)) + keepsName);
-      }
-      return aliased(table.alias(), name.last(), null, shape, false, name.span());
+      String keepsName =
+          table.alias().name() == null && table.aliasable()
+              ? " AS " + pass.quote(name.last().text())
+              : "";
+      pass.rewrite.replace(name.span(), () -> cte.renamed + keepsName);
+      return aliased(table.alias(), name.last(), null, shape, Source.Origin.QUERY, name.span());
     }
     Relations relations = pass.analyzer.relations;
     return relations == null
-        ? aliased(table.alias(), name.last(), null, Shape.UNKNOWN, false, name.span())
+        ? aliased(
+            table.alias(), name.last(), null, Shape.UNKNOWN, Source.Origin.CATALOG, name.span())
         : stored(table, relations);
   }
 
@@ -143,11 +152,22 @@ final class Sources {
     Expr.Name name = table.name();
     List<String> searchPath =
         pass.view != null && pass.has(Engine.Trait.VIEWS_USE_OWN_SCHEMA)
-            ? List.of(pass.view.name().schema())
+            ? Tables.concat(
+                List.of(pass.view.name().schema()), relations.access.catalog().searchPath())
             : relations.access.catalog().searchPath();
     Relation relation = relations.access.find(name.parts(), searchPath);
     if (relation == null || !relations.access.isOpen(relation)) {
       throw unknownTable(name, relations);
+    }
+    if (relation.kind() == Relation.Kind.UNREADABLE_FILE) {
+      throw pass.refusal(
+          Code.UNREADABLE_FILE,
+          name.span(),
+          "The file of "
+              + pass.quoted(name.span())
+              + " cannot be read. "
+              + Objects.requireNonNullElse(relation.comment(), ""),
+          "Ask the user to fix the file. The other files can still be queried.");
     }
     Relations.Reading reading =
         pass.inView() ? relations.readFromView(relation) : relations.read(relation);
@@ -173,7 +193,7 @@ final class Sources {
         name.last(),
         relation.name().schema(),
         traced.shape().mentionedAgain(),
-        false,
+        Source.Origin.CATALOG,
         name.span());
   }
 
@@ -228,8 +248,8 @@ final class Sources {
   }
 
   private String spelling(QualifiedName name, Catalog catalog) {
-    UnaryOperator<String> part = text -> text.matches("[a-z_][a-z0-9_]*") ? text : pass.quote(text);
-    return (catalog.searchPath().contains(name.schema()) ? "" : part.apply(name.schema()) + ".")
-        + part.apply(name.name());
+
+    return (catalog.searchPath().contains(name.schema()) ? "" : pass.spelling(name.schema()) + ".")
+        + pass.spelling(name.name());
   }
 }

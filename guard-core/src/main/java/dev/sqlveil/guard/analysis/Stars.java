@@ -1,5 +1,6 @@
 package dev.sqlveil.guard.analysis;
 
+import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.engine.Identifier;
 import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.Expr;
@@ -9,10 +10,10 @@ import dev.sqlveil.guard.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code *}, {@code t.*} or {@code (x).*} in a select list. */
@@ -40,7 +41,7 @@ final class Stars {
   /** Adds its outputs to the block, and returns what any further columns hold. */
   @Nullable Value expand() {
     Shape shape = shape();
-    fields = shape.visible();
+    fields = withoutExcluded(shape.visible());
     pass.spend(10L * fields.size(), star.span());
     pass.names.noteUse(block, fields.stream().map(Field::value).toList());
     for (int i = 0; i < fields.size(); i++) {
@@ -54,17 +55,71 @@ final class Stars {
               field::value));
     }
     // Engines order merged columns in their own ways. By name, a mask cannot land on the wrong one.
-    boolean bare = star instanceof Expr.Star all && all.qualifier().isEmpty();
-    if (bare && block.scope.tables().merged() && shape.masked() && !pass.inView()) {
+    boolean reordered =
+        star instanceof Expr.Star all
+            && ((all.qualifier().isEmpty() && block.scope.tables().merged())
+                || !all.excluded().isEmpty());
+    if (reordered && shape.masked() && !pass.inView()) {
+      if (shape.rest() != null) {
+        throw cannotSpell();
+      }
       spellOut();
     }
     return shape.rest();
   }
 
+  private List<Field> withoutExcluded(List<Field> all) {
+    if (!(star instanceof Expr.Star written) || written.excluded().isEmpty()) {
+      return all;
+    }
+    List<Field> kept = new ArrayList<>(all);
+    for (Expr.Name name : written.excluded()) {
+      pass.spend(all.size(), name.span());
+      Identifier column = pass.identifier(name.last());
+      List<Token> table = name.parts().subList(0, name.parts().size() - 1);
+      if (!table.isEmpty() && block.scope.tables().merged()) {
+        throw pass.refusal(
+            Code.UNSUPPORTED_SYNTAX,
+            name.span(),
+            "A qualified name cannot be excluded beside USING or NATURAL.",
+            "Write the join with ON.");
+      }
+      Shape owner =
+          table.isEmpty()
+              ? shape()
+              : ownSource(table).map(Source::shape).orElse(Tables.NONE.shape());
+      List<Field> named =
+          owner.visible().stream().filter(field -> field.name().surely(column)).toList();
+      if (!kept.removeAll(named) && owner.rest() == null) {
+        throw pass.refusal(
+            Code.UNKNOWN_COLUMN,
+            name.span(),
+            "There is no column " + pass.quoted(name.span()) + " to exclude.",
+            Pass.didYouMean(
+                column.text(),
+                all.stream().map(field -> field.name().text()).toList(),
+                "Remove it from the list."));
+      }
+    }
+    return kept;
+  }
+
+  /** The table in this query's own FROM that has a name. */
+  private Optional<Source> ownSource(List<Token> name) {
+    return block.scope.tables().sources().stream()
+            .anyMatch(source -> pass.names.isSurely(source, name))
+        ? Optional.of(pass.names.source(new Expr.Star(star.span(), name, List.of()), block.scope))
+        : Optional.empty();
+  }
+
   private Shape shape() {
     if (star instanceof Expr.Star all) {
-      return all.qualifier().isEmpty()
-          ? block.scope.tables().shape()
+      if (all.qualifier().isEmpty()) {
+        return block.scope.tables().shape();
+      }
+      return pass.has(Engine.Trait.STRUCT_FIELDS) && ownSource(all.qualifier()).isEmpty()
+          ? unnamedFields(
+              pass.names.column(new Expr.Name(all.span(), all.qualifier()), block.scope))
           : pass.names.source(all, block.scope).shape();
     }
     Value record = pass.expressions.value(((Expr.FieldOf) star).operand(), block.scope);
@@ -75,6 +130,10 @@ final class Stars {
               .toList(),
           null);
     }
+    return unnamedFields(record);
+  }
+
+  private Shape unnamedFields(Value record) {
     if (record.masked() && !pass.inView()) {
       throw cannotSpell();
     }
@@ -134,12 +193,12 @@ final class Stars {
         if (!(selection.operand().bare() instanceof Expr.Name row) || !isUnique(field, fields)) {
           throw cannotSpell();
         }
-        references.add("(" + quoted(row.parts()) + ")." + name);
+        references.add("(" + pass.quote(row.parts()) + ")." + name);
       } else if (star instanceof Expr.Star all && !all.qualifier().isEmpty()) {
         if (!isUnique(field, fields)) {
           throw cannotSpell();
         }
-        references.add(quoted(all.qualifier()) + "." + name);
+        references.add(pass.quote(all.qualifier()) + "." + name);
       } else {
         references.add(
             isUnique(field, tables.shape().fields())
@@ -168,10 +227,6 @@ final class Stars {
 
   private static boolean isUnique(Field field, List<Field> among) {
     return among.stream().filter(other -> other.name().maybe(field.name())).count() == 1;
-  }
-
-  private String quoted(List<Token> parts) {
-    return parts.stream().map(part -> pass.quote(part.text())).collect(Collectors.joining("."));
   }
 
   private Refusal cannotSpell() {

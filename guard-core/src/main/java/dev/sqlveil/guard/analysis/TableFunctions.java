@@ -4,7 +4,6 @@ import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.engine.FunctionList;
 import dev.sqlveil.guard.syntax.Expr;
 import dev.sqlveil.guard.syntax.From;
-import dev.sqlveil.guard.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,13 +31,18 @@ final class TableFunctions {
     for (Expr.Call call : entry.calls()) {
       Value value = value(call);
       all.add(value);
-      boolean namedByAlias = entry.calls().size() == 1 && alias.name() != null;
+      boolean namedByAlias =
+          entry.calls().size() == 1
+              && alias.name() != null
+              && !(entry.ordinality() && pass.has(Engine.Trait.SEPARATE_TABLE_FUNCTIONS));
       addColumns(
           call,
           value,
           namedByAlias
-              ? Objects.requireNonNull(alias.name())
-              : call.name().get(call.name().size() - 1));
+              ? Objects.requireNonNull(alias.name()).text()
+              : pass.has(Engine.Trait.WHOLE_ROWS)
+                  ? pass.engine.label(call, pass.tokens)
+                  : Calls.name(call));
     }
     if (!alias.types().isEmpty()) {
       alias.types().forEach(type -> pass.conversions.to(type, all));
@@ -58,11 +62,19 @@ final class TableFunctions {
         first.name().get(first.name().size() - 1),
         null,
         new Shape(fields, rest),
-        true,
+        Source.Origin.FUNCTION,
         first.span());
   }
 
   private Value value(Expr.Call call) {
+    if (pass.has(Engine.Trait.SEPARATE_TABLE_FUNCTIONS)) {
+      // In DuckDB's FROM, `histogram(t, c)` is not the aggregate: it reads the table t.
+      FunctionList.Entry function = pass.calls.function(call);
+      if (function == null || function.kind() != FunctionList.Kind.SET) {
+        rest = pass.calls.forbidden(Calls.name(call), call.span(), "Name a table in FROM.");
+        return rest;
+      }
+    }
 
     // In a view the result may carry masked data, so it is needed at once.
     if (!pass.has(Engine.Trait.ALIASES_IN_FILTERS) || pass.inView()) {
@@ -78,10 +90,16 @@ final class TableFunctions {
         call, scope.porous(pass.has(Engine.Trait.POROUS_CLAUSES)).deciding("a table function"));
   }
 
-  private void addColumns(Expr.Call call, Value value, Token defaultName) {
+  private void addColumns(Expr.Call call, Value value, String defaultName) {
     FunctionList.Entry function = pass.calls.function(call);
     boolean unnest = Calls.name(call).equals("unnest");
-    if (!call.columns().isEmpty()) {
+    if (pass.has(Engine.Trait.SEPARATE_TABLE_FUNCTIONS)
+        && function != null
+        && function.columns().size() == 1) {
+      // Its versions differ on whether the one column takes the alias as its name.
+      fields.add(new Field(pass.engine.identifier(defaultName), value, false, false));
+      fields.add(new Field(pass.engine.identifier(function.columns().get(0)), value, true, false));
+    } else if (!call.columns().isEmpty()) {
       call.columns().forEach(name -> add(name.text(), value));
     } else if (function != null && !function.columns().isEmpty()) {
       function.columns().forEach(name -> add(name, value));
@@ -90,7 +108,7 @@ final class TableFunctions {
     } else if (unnest && call.arguments().size() > 1) {
       call.arguments().forEach(argument -> add("unnest", value));
     } else {
-      add(defaultName.text(), value);
+      add(defaultName, value);
     }
   }
 

@@ -66,6 +66,10 @@ final class Value {
     return row == owner && name.equals(column) && (!masked() || lookup);
   }
 
+  boolean identifiesRow() {
+    return row != null && row.isIdentifiedBy(List.of(this));
+  }
+
   /** Whether this is a masked column itself, which {@code lookup} could list. */
   boolean isBareSecret() {
     return secret && !blinded && type != null;

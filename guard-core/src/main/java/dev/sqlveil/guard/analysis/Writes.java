@@ -108,7 +108,9 @@ final class Writes {
     do {
       before = reached.size();
       for (Relation other : access.catalog().relations()) {
-        if (other.foreignKeys().stream().anyMatch(key -> key.cascades() && hit.test(key))) {
+        // Whether a key forbids the change tells whether a denied table holds the value.
+        if (other.foreignKeys().stream()
+            .anyMatch(key -> (key.cascades() || !access.isOpen(other)) && hit.test(key))) {
           reached.add(other.name());
         }
       }

@@ -3,12 +3,14 @@ package dev.sqlveil.guard.engine;
 import dev.sqlveil.guard.syntax.Expr;
 import dev.sqlveil.guard.syntax.Grammar;
 import dev.sqlveil.guard.syntax.Lexer;
+import dev.sqlveil.guard.syntax.Token;
 import dev.sqlveil.guard.syntax.Tokens;
 import dev.sqlveil.schema.Dialect;
 import dev.sqlveil.schema.QualifiedName;
 import dev.sqlveil.schema.Relation;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One engine's rules. The rest of the guard asks these questions and never names an engine. */
 public interface Engine {
@@ -19,7 +21,9 @@ public interface Engine {
     WHOLE_ROWS,
     /** A select alias may stand in expressions of GROUP BY, HAVING, ORDER BY and windows. */
     ALIASES_IN_EXPRESSIONS,
-    /** A select alias may stand in WHERE, ON and the arguments of table functions. */
+    /** A select alias may stand in WHERE. */
+    ALIASES_IN_WHERE,
+    /** A select alias may also stand in ON and the arguments of table functions. */
     ALIASES_IN_FILTERS,
     /** A subquery in the select list sees that list's aliases, and a bare column counts as one. */
     ALIASES_IN_SELECT_LIST,
@@ -29,22 +33,36 @@ public interface Engine {
     ALWAYS_RECURSIVE,
     /** The names of CTEs compare as those of tables do, which may be with case. */
     CTES_NAMED_LIKE_TABLES,
+    /** Even under RECURSIVE, a CTE does not see those declared after it. */
+    CTES_SEE_NO_LATER_ONES,
     /** An item without an alias is named after its text. */
     LABELS_FROM_TEXT,
     /** A bare column's result is named as it was typed, not as it was declared. */
     LABELS_AS_TYPED,
     /** Beside {@code min} or {@code max}, a bare column comes from the row that won. */
     BARE_COLUMNS_FOLLOW_EXTREMES,
-    /** TRUE, FALSE and a name in double quotes are values where no column has that name. */
-    NAMES_FALL_BACK_TO_VALUES,
-    /** A bare name in a view's body is looked up in the view's own schema. */
+    /** A name in double quotes is a string where no column has that name. */
+    NAMES_FALL_BACK_TO_STRINGS,
+    /** {@code a.b} may be a field of the column {@code a}, and a table's name is a struct. */
+    STRUCT_FIELDS,
+    /** Everything in FROM sees what stands to its left, with or without LATERAL. */
+    ALWAYS_LATERAL,
+    /** A correlated subquery runs once for each distinct value that it takes from outside. */
+    CORRELATION_GROUPS_ROWS,
+    /** A second {@code id} in a subquery becomes {@code id_1}, so one name can shift another. */
+    EQUAL_NAMES_SHIFT,
+    /** Only table functions stand in FROM, and they may share their names with other things. */
+    SEPARATE_TABLE_FUNCTIONS,
+    /** Operators and literals are calls by name, which a user's function can take over. */
+    SYNTAX_CALLS_FUNCTIONS,
+    /** A bare name in a view's body is looked up in the view's own schema first. */
     VIEWS_USE_OWN_SCHEMA,
     /** The driver turns {@code ?} into {@code $1}. */
     NUMBERED_PARAMETERS,
     /** With no {@code schemas} in the policy, only the connection's own database is open. */
     SCHEMAS_ARE_DATABASES,
-    /** The columns of VALUES are named in a way that the guard can only guess. */
-    VALUES_NAMED_BY_CONTENT
+    /** A RIGHT JOIN swaps its sides, and with them what a lateral entry sees. */
+    RIGHT_JOIN_SWAPS
   }
 
   /** Where {@code *} puts the columns that USING or NATURAL merged. */
@@ -55,12 +73,16 @@ public interface Engine {
     IN_PLACE
   }
 
+  /** A field of a struct; {@code parent} is the column or field that holds it. */
+  record NestedField(String parent, String name, String type) {}
+
   static Engine of(Dialect dialect) {
     return switch (dialect) {
-      case POSTGRESQL, DUCKDB -> Postgres.ENGINE;
+      case POSTGRESQL -> Postgres.ENGINE;
       case MYSQL -> MySql.MYSQL;
       case MARIADB -> MySql.MARIADB;
       case SQLITE -> Sqlite.ENGINE;
+      case DUCKDB -> DuckDb.ENGINE;
     };
   }
 
@@ -87,14 +109,54 @@ public interface Engine {
     return labels;
   }
 
+  /** The column that an item is, under whatever leaves its name in a subquery alone. */
+  default @Nullable Token columnIn(Expr item) {
+    return item.bare() instanceof Expr.Name name ? name.last() : null;
+  }
+
+  /** Whether the engine may name a column of VALUES after its first cell. */
+  default boolean namesValuesAfter(Expr firstCell) {
+    return false;
+  }
+
   /** The name of a column of VALUES, counted from 0. */
   default String valuesColumn(int index, Expr firstCell, Tokens tokens) {
     return "column" + (index + 1);
   }
 
+  /** Whether the engine surely knows a subquery's column by this alias, without changing it. */
+  default boolean keepsAlias(String alias) {
+    return true;
+  }
+
+  /** Whether the engine may give this name to something in FROM that has none. */
+  default boolean isHiddenAlias(String name) {
+    return false;
+  }
+
   /** An alias that the engine accepts in a subquery in place of a label. */
   default String nestedLabel(String label, int index) {
     return label;
+  }
+
+  /** The words that are values where no column has them as its name. */
+  default Set<String> valueWords() {
+    return Set.of();
+  }
+
+  /** Whether a call, as a whole select item, turns a struct into several columns. */
+  default boolean spreadsStructs(String function) {
+    return false;
+  }
+
+  /** The fields within a column's type, at any depth. */
+  default List<NestedField> nestedFields(String column, String type) {
+    return List.of();
+  }
+
+  /** The functions that the engine writes into a view's text, and that only pass a value on. */
+  default boolean isViewMarker(String function) {
+    return false;
   }
 
   /** Hidden columns that every table has. */
@@ -117,7 +179,9 @@ public interface Engine {
   }
 
   /** Whether a bare table name may mean something that the engine ships. */
-  boolean mayBeShipped(String tableName);
+  default boolean mayBeShipped(String tableName) {
+    return false;
+  }
 
   /** Whether a virtual table reads nothing but its own storage and the tables that it names. */
   default boolean isSelfContained(Relation virtualTable) {
@@ -131,6 +195,16 @@ public interface Engine {
 
   /** Whether a cast to this type looks something up in the catalog. */
   default boolean isCatalogType(String name) {
+    return false;
+  }
+
+  /** Whether a harmless function's result is of such a type. */
+  default boolean returnsCatalogType(String function) {
+    return false;
+  }
+
+  /** Whether a function's result may spread over several columns, which its entry does not name. */
+  default boolean returnsRecord(String function) {
     return false;
   }
 

@@ -19,10 +19,12 @@ final class MySql implements Engine {
   static final Engine MYSQL =
       new MySql(
           Dialect.MYSQL,
-          Set.of(Grammar.Feature.LATERAL, Grammar.Feature.ROW_IN_VALUES),
-          Set.of(Trait.CTES_NAMED_LIKE_TABLES));
-  static final Engine MARIADB =
-      new MySql(Dialect.MARIADB, Set.of(), Set.of(Trait.VALUES_NAMED_BY_CONTENT));
+          Set.of(
+              Grammar.Feature.GROUPING_SETS,
+              Grammar.Feature.LATERAL,
+              Grammar.Feature.ROW_IN_VALUES),
+          Set.of(Trait.CTES_NAMED_LIKE_TABLES, Trait.CTES_SEE_NO_LATER_ONES));
+  static final Engine MARIADB = new MySql(Dialect.MARIADB, Set.of(), Set.of());
 
   private static final int LONGEST_NAME = 64;
   private static final int LONGEST_LABEL_BYTES = 255;
@@ -42,6 +44,8 @@ final class MySql implements Engine {
           Trait.ALIASES_IN_EXPRESSIONS,
           Trait.ALIASES_IN_SELECT_LIST,
           Trait.POROUS_CLAUSES,
+          Trait.RIGHT_JOIN_SWAPS,
+          Trait.SEPARATE_TABLE_FUNCTIONS,
           Trait.LABELS_FROM_TEXT,
           Trait.LABELS_AS_TYPED,
           Trait.VIEWS_USE_OWN_SCHEMA,
@@ -96,7 +100,7 @@ final class MySql implements Engine {
       return new Identifier(name, key, key);
     }
     StringBuilder loose = new StringBuilder();
-    Normalizer.normalize(name, Normalizer.Form.NFKD)
+    Normalizer.normalize(name.replaceAll("[^\\x00-\\uFFFF]", "?"), Normalizer.Form.NFKD)
         .codePoints()
         .filter(
             point ->
@@ -113,11 +117,9 @@ final class MySql implements Engine {
   public String label(Expr item, Tokens tokens) {
     Token first = tokens.get(item.bare().span().from());
     boolean literal = item.bare() instanceof Expr.Literal;
-    boolean string =
-        literal
-            && (first.kind() == Token.Kind.STRING
-                || (first.kind() == Token.Kind.OTHER_LITERAL && !first.text().isEmpty()));
-    String text = string ? first.text() : tokens.text(literal ? item.bare().span() : item.span());
+    boolean string = literal && first.isText();
+    String written = tokens.text(literal ? item.bare().span() : item.span());
+    String text = string ? first.text() : written;
     StringBuilder label = new StringBuilder();
     int bytes = 0;
     for (int point : text.stripLeading().codePoints().limit(LONGEST_LABEL_BYTES).toArray()) {
@@ -138,8 +140,25 @@ final class MySql implements Engine {
   }
 
   @Override
+  public boolean keepsAlias(String alias) {
+    return (alias.isEmpty() || (alias.charAt(0) > ' ' && alias.charAt(0) != 0x7f))
+        && alias.length() <= LONGEST_NAME
+        && alias.codePoints().allMatch(Character::isBmpCodePoint);
+  }
+
+  @Override
+  public boolean namesValuesAfter(Expr firstCell) {
+    return dialect == Dialect.MARIADB;
+  }
+
+  @Override
   public String valuesColumn(int index, Expr firstCell, Tokens tokens) {
-    return has(Trait.VALUES_NAMED_BY_CONTENT) ? label(firstCell, tokens) : "column_" + index;
+    return namesValuesAfter(firstCell) ? label(firstCell, tokens) : "column_" + index;
+  }
+
+  @Override
+  public boolean isViewMarker(String function) {
+    return function.equals("rollup_group_item") || function.equals("rollup_sum_switcher");
   }
 
   @Override
@@ -151,11 +170,6 @@ final class MySql implements Engine {
   @Override
   public boolean systemColumnsReveal(Relation table, Set<String> maskedColumns) {
     return !maskedColumns.isEmpty();
-  }
-
-  @Override
-  public boolean mayBeShipped(String tableName) {
-    return false;
   }
 
   @Override

@@ -77,6 +77,9 @@ final class MySqlLexer extends Lexer {
         && (first == '.' || NUMBER_START.matcher(source).region(at, source.length()).lookingAt())) {
       return number("xb", false);
     }
+    if ((first == '$' || first == '?') && isDigit(peek(1))) {
+      return parameter();
+    }
     if (first == '@') {
       refuse(
           Code.UNSUPPORTED_SYNTAX,
@@ -91,7 +94,7 @@ final class MySqlLexer extends Lexer {
     if (peek(1) == '\'' && "nNxXbB".indexOf(peek(0)) >= 0) {
       char prefix = source.charAt(at++);
       return prefix == 'n' || prefix == 'N'
-          ? string(Token.Kind.OTHER_LITERAL, start, "N")
+          ? string(Token.Kind.PREFIXED_STRING, start, "N")
           : digits(start, source.substring(start, at));
     }
     Token word = word();
@@ -113,14 +116,14 @@ final class MySqlLexer extends Lexer {
     int start = characterSet.start();
     String prefix = characterSet.text() + " ";
     if (peek(0) == '\'' || peek(0) == '"') {
-      return string(Token.Kind.OTHER_LITERAL, start, characterSet.text());
+      return string(Token.Kind.PREFIXED_STRING, start, characterSet.text());
     }
     if (peek(1) == '\'' && "xXbB".indexOf(peek(0)) >= 0) {
       return digits(start, prefix + source.charAt(at++));
     }
     if (sees("0x") || sees("0b")) {
       String digits = number("xb", false).text();
-      return made(Token.Kind.OTHER_LITERAL, start, "", prefix + digits);
+      return made(Token.Kind.BYTES, start, "", prefix + digits);
     }
     refuse(
         Code.SYNTAX_ERROR,
@@ -140,7 +143,7 @@ final class MySqlLexer extends Lexer {
           "Write only digits in it.");
     }
     return made(
-        Token.Kind.OTHER_LITERAL,
+        Token.Kind.BYTES,
         start,
         "",
         open == start + 1 ? null : prefix + source.substring(open, at));

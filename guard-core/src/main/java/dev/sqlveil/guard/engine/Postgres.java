@@ -18,6 +18,9 @@ final class Postgres implements Engine {
 
   private static final Set<Trait> TRAITS = EnumSet.of(Trait.WHOLE_ROWS, Trait.NUMBERED_PARAMETERS);
 
+  private static final Set<String> TSVECTOR_EDITS =
+      Set.of("setweight", "strip", "ts_delete", "ts_filter");
+
   private final Grammar grammar = PostgresGrammar.create();
   private final FunctionList functions = new FunctionList("postgresql.functions");
   private final Set<String> plainTypes =
@@ -132,6 +135,17 @@ final class Postgres implements Engine {
   @Override
   public boolean isCatalogType(String name) {
     return catalogTypes.contains(name);
+  }
+
+  @Override
+  public boolean returnsCatalogType(String function) {
+    return function.equals("pg_typeof");
+  }
+
+  // unnest makes three columns of a tsvector.
+  @Override
+  public boolean returnsRecord(String function) {
+    return function.contains("tsvector") || TSVECTOR_EDITS.contains(function);
   }
 
   @Override

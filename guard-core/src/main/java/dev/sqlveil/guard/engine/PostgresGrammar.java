@@ -106,16 +106,12 @@ final class PostgresGrammar {
   }
 
   private static void addTypes(Grammar grammar) {
-    grammar
-        .with(Place.IN_TYPE, "DOUBLE", "PRECISION")
-        .with(Place.IN_TYPE, "CHARACTER CHAR NCHAR BIT", "VARYING")
-        .with(Place.IN_TYPE, "NATIONAL", "{CHARACTER|CHAR} {VARYING|}")
-        .with(Place.IN_TYPE, "TIME TIMESTAMP", "{WITH|WITHOUT} TIME ZONE")
-        .with(
-            Place.IN_TYPE,
-            "INTERVAL",
-            "{YEAR|MONTH|DAY|HOUR|MINUTE|SECOND}",
-            "TO {MONTH|HOUR|MINUTE|SECOND}");
+    StandardSyntax.addTypes(grammar);
+    grammar.with(
+        Place.IN_TYPE,
+        "INTERVAL",
+        "{YEAR|MONTH|DAY|HOUR|MINUTE|SECOND}",
+        "TO {MONTH|HOUR|MINUTE|SECOND}");
   }
 
   private static void addCalls(Grammar grammar) {

@@ -2,6 +2,7 @@ package dev.sqlveil.guard.engine;
 
 import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.Lexer;
+import dev.sqlveil.guard.syntax.Phrase;
 import dev.sqlveil.guard.syntax.Token;
 import dev.sqlveil.schema.Dialect;
 import java.nio.charset.StandardCharsets;
@@ -14,7 +15,8 @@ import java.util.List;
 final class PostgresLexer extends Lexer {
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
   private static final String NON_STANDARD_CHARACTERS = "~!@#%^&|`?";
-  private static final List<String> COMPARISONS = List.of("=", "<", ">", "<=", ">=", "<>", "!=");
+  private static final List<String> BESIDE_PARAMETERS =
+      Phrase.words("= < > <= >= <> != + - * / % ||");
   private static final List<String> PUNCTUATION = List.of("::", ":=");
   private static final int LONGEST_NAME_BYTES = 63;
 
@@ -31,23 +33,11 @@ final class PostgresLexer extends Lexer {
     if (!sees("/*")) {
       return false;
     }
-    int start = at;
     if (sees("/*+")) {
       refuse(
-          Code.UNSUPPORTED_SYNTAX,
-          start,
-          "Hint comments are not supported.",
-          "Remove the comment.");
+          Code.UNSUPPORTED_SYNTAX, at, "Hint comments are not supported.", "Remove the comment.");
     }
-    int depth = 0;
-    do {
-      int step = sees("/*") ? 1 : sees("*/") ? -1 : 0;
-      depth += step;
-      at += step == 0 ? 1 : 2;
-    } while (depth > 0 && at < source.length());
-    if (depth > 0) {
-      unclosed(start, "comment");
-    }
+    skipNestedComment();
     return true;
   }
 
@@ -67,8 +57,11 @@ final class PostgresLexer extends Lexer {
     if (seesNumber()) {
       return number("xXoObB", true);
     }
+    if (first == '?' && isDigit(peek(1))) {
+      return parameter();
+    }
     if (first == '$') {
-      return isDigit(peek(1)) ? parameter() : dollarQuoted(start);
+      return isDigit(peek(1)) ? parameter() : dollarSign(start);
     }
     return OPERATOR_CHARACTERS.indexOf(first) >= 0 ? operator() : symbol(PUNCTUATION);
   }
@@ -86,7 +79,7 @@ final class PostgresLexer extends Lexer {
       String content = strings(prefix == 'e');
       return switch (prefix) {
         case 'e' -> made(Token.Kind.STRING, start, content, "E" + singleQuoted(content));
-        case 'n' -> made(Token.Kind.OTHER_LITERAL, start, content, "NCHAR " + spelling(content));
+        case 'n' -> made(Token.Kind.PREFIXED_STRING, start, content, "NCHAR " + spelling(content));
         default -> bits(start, prefix, content);
       };
     }
@@ -107,7 +100,7 @@ final class PostgresLexer extends Lexer {
           "A bit string holds something other than digits.",
           "Write only digits in it.");
     }
-    return made(Token.Kind.OTHER_LITERAL, start, digits, prefix + singleQuoted(digits));
+    return made(Token.Kind.BYTES, start, digits, prefix + singleQuoted(digits));
   }
 
   private Token name(int start, String name, boolean respell) {
@@ -176,23 +169,9 @@ final class PostgresLexer extends Lexer {
         : singleQuoted(value);
   }
 
-  private Token dollarQuoted(int start) {
-    int length = 1;
-    while (peek(length) != '$' && isNamePart(peek(length))) {
-      length++;
-    }
-    if (peek(length) != '$') {
-      return symbol(1);
-    }
-    String tag = source.substring(start, start + length + 1);
-    // A tag holds no inner `$`, so each comparison ends by the next one and the search is linear.
-    int close = source.indexOf(tag, start + tag.length());
-    if (close < 0) {
-      unclosed(start, "dollar quote");
-      return string(start, "");
-    }
-    at = close + tag.length();
-    return string(start, source.substring(start + tag.length(), close));
+  private Token dollarSign(int start) {
+    String content = dollarQuoted();
+    return content == null ? symbol(1) : string(start, content);
   }
 
   /** Decodes the content of {@code U&'..'}, after reading its UESCAPE clause. */
@@ -260,13 +239,11 @@ final class PostgresLexer extends Lexer {
     if (length > LONGEST_NAME_BYTES) {
       refuse(Code.SYNTAX_ERROR, at, "This operator is too long.", "Put spaces between operators.");
     }
-    // `a=-1` is two operators, but `@-` is one. And `id=?` ends in a JDBC parameter.
+    // `a=-1` is two operators, but `@-` is one.
     while (standard && length > 1 && (peek(length - 1) == '+' || peek(length - 1) == '-')) {
       length--;
     }
-    if (peek(length - 1) == '?' && COMPARISONS.contains(source.substring(at, at + length - 1))) {
-      length--;
-    }
+    length = lengthBesideParameter(source.substring(at, at + length));
     if (length > 1 && source.substring(at, at + length).contains("??")) {
       refuse(
           Code.UNSUPPORTED_SYNTAX,
@@ -275,5 +252,30 @@ final class PostgresLexer extends Lexer {
           "Write the operator with one `?`.");
     }
     return symbol(length);
+  }
+
+  /**
+   * In `id=?` and `?+1`, the `?` is a JDBC parameter. Between operands, `?-` and `?||` are
+   * operators.
+   */
+  private int lengthBesideParameter(String run) {
+    int mark = run.indexOf('?');
+    if (mark > 0) {
+      return BESIDE_PARAMETERS.contains(run.substring(0, mark)) ? mark : run.length();
+    }
+    boolean geometric = (run.equals("?-") || run.equals("?||")) && !afterOperator();
+    return mark == 0 && !geometric && BESIDE_PARAMETERS.contains(run.substring(1))
+        ? 1
+        : run.length();
+  }
+
+  private boolean afterOperator() {
+    int end = at;
+    while (end > 0 && isBlank(source.charAt(end - 1))) {
+      end--;
+    }
+    return end > 0
+        && (OPERATOR_CHARACTERS.indexOf(source.charAt(end - 1)) >= 0
+            || source.regionMatches(true, end - 4, "like", 0, 4));
   }
 }

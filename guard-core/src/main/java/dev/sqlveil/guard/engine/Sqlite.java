@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** SQLite's rules. */
 final class Sqlite implements Engine {
@@ -34,12 +35,14 @@ final class Sqlite implements Engine {
   private static final Set<Trait> TRAITS =
       EnumSet.of(
           Trait.ALIASES_IN_EXPRESSIONS,
+          Trait.ALIASES_IN_WHERE,
           Trait.ALIASES_IN_FILTERS,
           Trait.POROUS_CLAUSES,
+          Trait.SEPARATE_TABLE_FUNCTIONS,
           Trait.ALWAYS_RECURSIVE,
           Trait.LABELS_FROM_TEXT,
           Trait.BARE_COLUMNS_FOLLOW_EXTREMES,
-          Trait.NAMES_FALL_BACK_TO_VALUES,
+          Trait.NAMES_FALL_BACK_TO_STRINGS,
           Trait.VIEWS_USE_OWN_SCHEMA);
   private static final Set<String> SELF_CONTAINED_MODULES =
       Set.of("fts3", "fts4", "fts5", "rtree", "rtree_i32", "geopoly");
@@ -161,6 +164,40 @@ final class Sqlite implements Engine {
   }
 
   @Override
+  public boolean namesValuesAfter(Expr firstCell) {
+    return columnIn(firstCell) != null;
+  }
+
+  @Override
+  public String valuesColumn(int index, Expr firstCell, Tokens tokens) {
+    Token column = columnIn(firstCell);
+    return column == null ? Engine.super.valuesColumn(index, firstCell, tokens) : column.text();
+  }
+
+  @Override
+  public @Nullable Token columnIn(Expr cell) {
+    if (cell.bare() instanceof Expr.Operation collate
+        && collate.shape() == Expr.Operation.Shape.COLLATE) {
+      return columnIn(collate.operands().get(0));
+    }
+    return cell.bare() instanceof Expr.Name name
+            && !name.last().is("TRUE")
+            && !name.last().is("FALSE")
+        ? name.last()
+        : null;
+  }
+
+  @Override
+  public boolean isHiddenAlias(String name) {
+    return name.startsWith("(") || Identifier.asciiLower(name).matches("subquery_\\d+");
+  }
+
+  @Override
+  public Set<String> valueWords() {
+    return Set.of("TRUE", "FALSE");
+  }
+
+  @Override
   public List<String> systemColumns() {
     return List.of("rowid", "oid", "_rowid_");
   }
@@ -185,16 +222,6 @@ final class Sqlite implements Engine {
   @Override
   public boolean isHarmless(QualifiedName systemRelation) {
     return false;
-  }
-
-  // Modules such as dbstat are tables under their own names.
-  @Override
-  public boolean mayBeShipped(String tableName) {
-    String name = Identifier.asciiLower(tableName);
-    return name.startsWith("sqlite_")
-        || name.startsWith("pragma_")
-        || name.equals("dbstat")
-        || functions.find(name) != null;
   }
 
   @Override

@@ -50,7 +50,7 @@ final class SqliteLexer extends Lexer {
             "A blob literal holds something other than digits.",
             "Write only digits in it.");
       }
-      return made(Token.Kind.OTHER_LITERAL, start, "", null);
+      return made(Token.Kind.BYTES, start, "", null);
     }
     if (first == '?' || (first == '$' && isDigit(peek(1)))) {
       return parameter();

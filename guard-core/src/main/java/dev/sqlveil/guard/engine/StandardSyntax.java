@@ -3,9 +3,17 @@ package dev.sqlveil.guard.engine;
 import dev.sqlveil.guard.syntax.Grammar;
 import dev.sqlveil.guard.syntax.Grammar.Place;
 
-/** Call syntax from the SQL standard that several engines share. */
+/** Syntax from the SQL standard that several engines share. */
 final class StandardSyntax {
   private StandardSyntax() {}
+
+  static void addTypes(Grammar grammar) {
+    grammar
+        .with(Place.IN_TYPE, "DOUBLE", "PRECISION")
+        .with(Place.IN_TYPE, "CHARACTER CHAR NCHAR BIT", "VARYING")
+        .with(Place.IN_TYPE, "NATIONAL", "{CHARACTER|CHAR} {VARYING|}")
+        .with(Place.IN_TYPE, "TIME TIMESTAMP", "{WITH|WITHOUT} TIME ZONE");
+  }
 
   static void addCalls(Grammar grammar) {
     grammar

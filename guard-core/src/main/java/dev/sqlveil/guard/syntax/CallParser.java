@@ -35,8 +35,33 @@ final class CallParser {
 
   Expr.Call call() {
     int start = in.index();
-    List<Token> name = in.dottedName().parts();
+    return call(start, in.dottedName().parts(), null);
+  }
+
+  /** Where {@code a.f(b)} can mean {@code f(a, b)}, it always does. */
+  Expr.Call callOrMethod() {
+    int start = in.index();
+    List<Token> parts = in.dottedName().parts();
+    if (parts.size() == 1 || !parser.has(Grammar.Feature.NESTED_VALUES)) {
+      return call(start, parts, null);
+    }
+    Expr.Name receiver =
+        new Expr.Name(new Span(start, in.index() - 2), parts.subList(0, parts.size() - 1));
+    // In parentheses, the engine cannot take it for a schema.
+    parser.rewrite.surround(receiver.span(), "(", ")");
+    return call(start, parts.subList(parts.size() - 1, parts.size()), receiver);
+  }
+
+  /** Reads {@code f(..)} after the dot that follows its first argument. */
+  Expr.Call method(Expr receiver) {
+    return call(receiver.span().from(), List.of(in.anyName()), receiver);
+  }
+
+  private Expr.Call call(int start, List<Token> name, @Nullable Expr receiver) {
     PhraseParser.Slots slots = new PhraseParser.Slots();
+    if (receiver != null) {
+      slots.expressions.add(receiver);
+    }
     List<Expr> modifiers = new ArrayList<>(0);
     boolean distinct = false;
     Expr.Window window = null;
@@ -46,7 +71,7 @@ final class CallParser {
         in.accept("ALL");
       }
       // Keyword syntax belongs to the bare word: `"trim"(both)` passes a column.
-      arguments(name.size() == 1 ? name.get(0).key() : "", slots, modifiers);
+      arguments(name.size() == 1 && receiver == null ? name.get(0).key() : "", slots, modifiers);
       in.expect(")");
       window = clausesAfterArguments(modifiers);
     }
@@ -102,7 +127,7 @@ final class CallParser {
       in.expect(")");
     }
     if (in.accept("FILTER", "(")) {
-      in.expect("WHERE");
+      in.accept("WHERE");
       modifiers.add(parser.expressions.expression());
       in.expect(")");
     }

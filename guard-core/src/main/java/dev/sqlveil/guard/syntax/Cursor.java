@@ -11,6 +11,10 @@ final class Cursor {
   private static final Set<String> QUERY_TAILS =
       Set.of("UNION", "INTERSECT", "EXCEPT", "ORDER", "LIMIT", "OFFSET", "FETCH", "FOR", ")");
 
+  private static final Set<String> AFTER_LIST =
+      Set.of(
+          ")", "]", "}", "FROM", "WHERE", "GROUP", "HAVING", "QUALIFY", "ORDER", "LIMIT", "UNION");
+
   private final Tokens tokens;
   private final Grammar grammar;
   private final int[] closers;
@@ -120,7 +124,8 @@ final class Cursor {
       }
       inner++;
     }
-    return QUERY_STARTS.contains(peek(inner).key());
+    return QUERY_STARTS.contains(peek(inner).key())
+        || (peek(inner).is("FROM") && grammar.has(Grammar.Feature.FROM_FIRST));
   }
 
   boolean atName() {
@@ -158,8 +163,13 @@ final class Cursor {
     List<T> elements = new ArrayList<>();
     do {
       elements.add(element.get());
-    } while (accept(","));
+    } while (accept(",") && !atEndOfList());
     return elements;
+  }
+
+  private boolean atEndOfList() {
+    return grammar.has(Grammar.Feature.TRAILING_COMMAS)
+        && (AFTER_LIST.contains(peek().key()) || peek().kind() == Token.Kind.END);
   }
 
   <T> List<T> inParentheses(Supplier<T> element) {
@@ -180,7 +190,17 @@ final class Cursor {
     depth -= levels;
   }
 
+  /** Refuses the construct that starts here, if the engine has it and the guard does not. */
+  void refuseUnsupported() {
+    String alternative = grammar.alternativeTo(peek());
+    if (alternative != null) {
+      throw refuse(
+          Code.UNSUPPORTED_SYNTAX, "`" + peek().key() + "` is not supported here.", alternative);
+    }
+  }
+
   Refusal expected(String what) {
+    refuseUnsupported();
     Token found = peek();
     boolean ended = found.kind() == Token.Kind.END;
     return refuse(

@@ -40,8 +40,15 @@ public sealed interface Expr {
     }
   }
 
-  /** {@code *} or {@code t.*}. */
-  record Star(Span span, List<Token> qualifier) implements Expr {}
+  /** {@code *} or {@code t.*}. In GROUP BY and ORDER BY, it stands for {@code ALL}. */
+  record Star(Span span, List<Token> qualifier, List<Name> excluded) implements Expr {
+    Star(Span span, List<Token> qualifier) {
+      this(span, qualifier, List.of());
+    }
+  }
+
+  /** {@code lambda x: x + 1}, or the part of a list comprehension that sees its variables. */
+  record Lambda(Span span, List<Token> parameters, List<Expr> body) implements Expr {}
 
   /** {@code (x)}. */
   record Parens(Span span, Expr inner) implements Expr {}

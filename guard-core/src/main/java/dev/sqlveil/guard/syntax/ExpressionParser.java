@@ -66,6 +66,7 @@ final class ExpressionParser {
         && in.peek(1).kind() == Token.Kind.NUMBER
         && !in.peek(2).is("::")) {
       in.next();
+      parser.rewrite.constant(in.index());
       in.next();
       return new Expr.Literal(in.since(start), Expr.Literal.Kind.NUMBER);
     }
@@ -191,6 +192,15 @@ final class ExpressionParser {
           Code.UNSUPPORTED_SYNTAX,
           "The list after IN is empty.",
           "Write `1 = 0` for a condition that never holds.");
+    }
+    if (!in.at("(") && parser.has(Grammar.Feature.NESTED_VALUES)) {
+      return operation(start, Shape.PLAIN, runs, left, above(Operator.PREDICATE));
+    }
+    if (in.peek().kind() == Token.Kind.PARAMETER || in.at("?") || in.at(":")) {
+      // As frameworks write it: `id IN :ids`.
+      Expr parameter = parser.operands.operand();
+      parser.rewrite.surround(parameter.span(), "(", ")");
+      return new Expr.Equality(in.since(start), left, List.of(parameter), runs);
     }
     Query query;
     if (!in.at("(") && parser.has(Grammar.Feature.IN_TABLE)) {

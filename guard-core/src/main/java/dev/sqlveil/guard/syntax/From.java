@@ -32,11 +32,17 @@ public sealed interface From {
   /** A chain of joins, read from the left. */
   record Joins(From first, List<Join> steps) implements From {}
 
-  /** One link of such a chain; {@code span} is its keywords. */
+  /**
+   * One link of such a chain.
+   *
+   * @param span its keywords
+   * @param filtersOnly whether the right side only decides which rows stay, and adds no columns
+   */
   record Join(
       Span span,
       Side preserved,
       boolean natural,
+      boolean filtersOnly,
       From right,
       @Nullable Expr on,
       List<Token> using,

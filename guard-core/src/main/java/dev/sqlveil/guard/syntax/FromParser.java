@@ -11,6 +11,8 @@ final class FromParser {
   private static final Set<String> JOIN_STARTS =
       Set.of("JOIN", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "NATURAL", "STRAIGHT_JOIN");
 
+  private static final Set<String> MORE_JOIN_STARTS = Set.of("SEMI", "ANTI", "ASOF", "POSITIONAL");
+
   private final Parser parser;
   private final Cursor in;
 
@@ -48,21 +50,32 @@ final class FromParser {
 
   private boolean atJoin() {
     return JOIN_STARTS.contains(in.peek().key())
+        || (MORE_JOIN_STARTS.contains(in.peek().key()) && parser.has(Grammar.Feature.MORE_JOINS))
         || (in.at(",") && parser.has(Grammar.Feature.COMMA_IS_JOIN));
   }
 
   private From.Join join() {
     int start = in.index();
     boolean natural = in.accept("NATURAL");
-    boolean cross = in.accept("CROSS");
+    boolean more = parser.has(Grammar.Feature.MORE_JOINS);
+    boolean cross = in.accept("CROSS") || (more && in.accept("POSITIONAL"));
+    boolean asOf = more && in.accept("ASOF");
+    boolean filtersOnly = more && in.acceptEither("SEMI", "ANTI");
     From.Side preserved = side();
     if (!in.acceptEither(",", "STRAIGHT_JOIN")) {
       in.expect("JOIN");
     }
     Span keywords = in.since(start);
     From right = primary();
+    if (asOf && (natural || in.at("USING"))) {
+      // The last of the columns would be compared by order, which no lookup column may be.
+      throw in.refuse(
+          Code.UNSUPPORTED_SYNTAX,
+          "ASOF JOIN is supported only with ON.",
+          "Write the condition with ON.");
+    }
     if (natural || (cross && !parser.has(Grammar.Feature.OPTIONAL_JOIN_CONDITION))) {
-      return new From.Join(keywords, preserved, natural, right, null, List.of(), null);
+      return new From.Join(keywords, preserved, natural, filtersOnly, right, null, List.of(), null);
     }
     boolean needsCondition =
         !parser.has(Grammar.Feature.OPTIONAL_JOIN_CONDITION)
@@ -76,13 +89,20 @@ final class FromParser {
     if (in.accept("USING")) {
       List<Token> columns = in.inParentheses(in::name);
       return new From.Join(
-          keywords, preserved, false, right, null, columns, in.accept("AS") ? in.name() : null);
+          keywords,
+          preserved,
+          false,
+          filtersOnly,
+          right,
+          null,
+          columns,
+          in.accept("AS") ? in.name() : null);
     }
     if (needsCondition && !in.at("ON")) {
       throw in.expected("ON or USING");
     }
     Expr on = in.accept("ON") ? parser.expressions.expression() : null;
-    return new From.Join(keywords, preserved, false, right, on, List.of(), null);
+    return new From.Join(keywords, preserved, false, filtersOnly, right, on, List.of(), null);
   }
 
   private From.Side side() {
@@ -146,6 +166,12 @@ final class FromParser {
       Expr.Name name = in.dottedName();
       dropToken(")");
       return name;
+    }
+    if (in.peek().kind() == Token.Kind.STRING) {
+      throw in.refuse(
+          Code.UNSUPPORTED_SYNTAX,
+          "A string or a path cannot stand for a table.",
+          "Write the table's name. Use search_schema to find it.");
     }
     if (!in.atName()) {
       throw in.expected("a table");

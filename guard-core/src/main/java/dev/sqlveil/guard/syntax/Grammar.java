@@ -5,8 +5,10 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What one engine's SELECT has beyond the part that all share. Built once, then only read. */
 public final class Grammar {
@@ -15,6 +17,8 @@ public final class Grammar {
   public enum Feature {
     /** {@code 'a' 'b'} is one string. */
     ADJACENT_STRINGS,
+    /** {@code GROUP BY ALL} and {@code ORDER BY ALL}. */
+    ALL_AS_KEY,
     /** {@code ARRAY[..]}, subscripts, {@code (x).field} and {@code ::}. */
     ARRAYS_AND_RECORDS,
     /** A comma in FROM binds as tightly as JOIN. */
@@ -22,25 +26,38 @@ public final class Grammar {
     DISTINCT_ON,
     DUAL,
     EMPTY_SELECT_LIST,
+    /** A query may start with FROM. */
+    FROM_FIRST,
     FULL_JOIN,
     FULL_TEXT_MATCH,
     GROUPING_SETS,
     /** {@code x IN table}. */
     IN_TABLE,
+    /** {@code INTERVAL 3 DAYS} and {@code INTERVAL (n) DAYS}. */
+    INTERVAL_COUNTS,
     /** {@code INTERVAL n DAY}, where n is any expression. */
     INTERVAL_EXPRESSIONS,
     /** {@code UPDATE .. FROM} and {@code DELETE .. USING}. */
     JOINED_WRITES,
     LATERAL,
+    /** SEMI, ANTI, ASOF and POSITIONAL joins. */
+    MORE_JOINS,
+    /** List, struct and map literals and types, lambdas, and {@code x.f()} for {@code f(x)}. */
+    NESTED_VALUES,
     /** Any run of operator characters is an operator. */
     OPEN_OPERATORS,
     /** JOIN needs no ON. */
     OPTIONAL_JOIN_CONDITION,
+    QUALIFY,
     /** {@code = ANY (..)}. */
     QUANTIFIERS,
     /** The rows of VALUES start with ROW. */
     ROW_IN_VALUES,
+    /** {@code * EXCLUDE (..)}. */
+    STAR_EXCLUDE,
     STRING_ALIASES,
+    TRAILING_COMMAS,
+    UNION_BY_NAME,
     /** TRUE and FALSE are values only where no column has that name. */
     TRUTH_IS_A_NAME,
     /** Any type's name may stand before a string. */
@@ -74,6 +91,8 @@ public final class Grammar {
     /** After any argument; keyed by the function. */
     AFTER_ARGUMENT,
     AFTER_CALL,
+    /** After the last clause of a SELECT. */
+    AFTER_SELECT,
     /** After the first word of a type; keyed by that word. */
     IN_TYPE,
     /** After the type of a column that a table function declares. */
@@ -86,6 +105,7 @@ public final class Grammar {
   private final Map<Words, Set<String>> words = new EnumMap<>(Words.class);
   private final Map<Place, Map<String, List<Phrase>>> phrases = new EnumMap<>(Place.class);
   private final Map<String, List<Operator>> operators = new HashMap<>();
+  private final Map<String, String> alternatives = new HashMap<>();
 
   public Grammar(Set<Feature> features) {
     this.features = EnumSet.copyOf(features);
@@ -101,6 +121,12 @@ public final class Grammar {
     for (String key : spacedKeys.isEmpty() ? List.of("") : Phrase.words(spacedKeys)) {
       phrases.computeIfAbsent(place, unused -> new HashMap<>()).put(key, all);
     }
+    return this;
+  }
+
+  /** Names words that start a construct which the guard refuses, and what to write instead. */
+  public Grammar without(String spacedWords, String alternative) {
+    Phrase.words(spacedWords).forEach(word -> alternatives.put(word, alternative));
     return this;
   }
 
@@ -128,6 +154,14 @@ public final class Grammar {
       place++;
     }
     sameStart.add(place, operator);
+  }
+
+  public boolean reserves(String word) {
+    return words.getOrDefault(Words.RESERVED, Set.of()).contains(word.toUpperCase(Locale.ROOT));
+  }
+
+  @Nullable String alternativeTo(Token word) {
+    return alternatives.get(word.key());
   }
 
   boolean has(Feature feature) {

@@ -1,6 +1,7 @@
 package dev.sqlveil.guard.syntax;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,15 @@ public abstract class Lexer {
     return statement(false);
   }
 
+  /** Every token of a text from the catalog, whatever its faults or length. */
+  public final List<Token> allTokens() {
+    List<Token> tokens = new ArrayList<>();
+    while (skipBlanks()) {
+      tokens.add(token());
+    }
+    return tokens;
+  }
+
   private @Nullable Tokens statement(boolean pastFaults) {
     List<Token> tokens = new ArrayList<>();
     fault = null;
@@ -74,7 +84,7 @@ public abstract class Lexer {
     int end = tokens.isEmpty() ? at : tokens.get(tokens.size() - 1).end();
     tokens.add(new Token(Token.Kind.END, end, end, "", "", null));
     checkCharacters(tokens.get(0).start(), end);
-    return new Tokens(source, tokens, fault);
+    return new Tokens(source, tokens, fault, new BitSet());
   }
 
   // Drivers cut text at a NUL and turn half a surrogate pair into `?`.
@@ -143,6 +153,41 @@ public abstract class Lexer {
     } else {
       at = close + 2;
     }
+  }
+
+  /** Moves past a block comment that may hold others. */
+  protected final void skipNestedComment() {
+    int start = at;
+    int depth = 0;
+    do {
+      int step = sees("/*") ? 1 : sees("*/") ? -1 : 0;
+      depth += step;
+      at += step == 0 ? 1 : 2;
+    } while (depth > 0 && at < source.length());
+    if (depth > 0) {
+      unclosed(start, "comment");
+    }
+  }
+
+  /** Reads {@code $tag$..$tag$} and returns its content; null if this {@code $} starts no tag. */
+  protected final @Nullable String dollarQuoted() {
+    int start = at;
+    int length = 1;
+    while (peek(length) != '$' && isNamePart(peek(length))) {
+      length++;
+    }
+    if (peek(length) != '$') {
+      return null;
+    }
+    String tag = source.substring(start, start + length + 1);
+    // A tag holds no inner `$`, so each comparison ends by the next one and the search is linear.
+    int close = source.indexOf(tag, start + tag.length());
+    if (close < 0) {
+      unclosed(start, "dollar quote");
+      return "";
+    }
+    at = close + tag.length();
+    return source.substring(start + tag.length(), close);
   }
 
   /**

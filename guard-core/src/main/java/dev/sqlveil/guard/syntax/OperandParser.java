@@ -39,6 +39,9 @@ final class OperandParser {
       if (in.accept("::")) {
         Expr.TypeName type = parser.phrases.type();
         operand = new Expr.Cast(in.since(start), operand, type);
+      } else if (parser.has(Grammar.Feature.NESTED_VALUES) && in.at(".") && in.peek(2).is("(")) {
+        in.next();
+        operand = parser.calls.method(operand);
       } else if (in.accept(".")) {
         Token field = in.accept("*") ? null : in.anyName();
         operand = new Expr.FieldOf(in.since(start), operand, field);
@@ -66,7 +69,7 @@ final class OperandParser {
     if (!in.at(":")) {
       operands.add(parser.expressions.expression());
     }
-    if (in.accept(":") && !in.at("]")) {
+    while (in.accept(":") && !in.at("]")) {
       operands.add(parser.expressions.expression());
     }
     in.expect("]");
@@ -75,10 +78,13 @@ final class OperandParser {
 
   private Expr primary() {
     int start = in.index();
+    if (parser.has(Grammar.Feature.NESTED_VALUES) && parser.nested.atValue()) {
+      return parser.nested.value();
+    }
     return switch (in.peek().kind()) {
       case NUMBER -> literal(Expr.Literal.Kind.NUMBER);
       case STRING -> literal(Expr.Literal.Kind.STRING);
-      case OTHER_LITERAL -> literal(Expr.Literal.Kind.OTHER);
+      case PREFIXED_STRING, BYTES -> literal(Expr.Literal.Kind.OTHER);
       case PARAMETER -> parameter(start, in.next().text());
       case WORD, QUOTED_NAME -> word();
       case SYMBOL, END -> {
@@ -100,11 +106,9 @@ final class OperandParser {
 
   private Expr literal(Expr.Literal.Kind kind) {
     int start = in.index();
+    parser.rewrite.constant(start);
     Token first = in.next();
-    boolean text =
-        first.kind() == Token.Kind.STRING
-            || (first.kind() == Token.Kind.OTHER_LITERAL && !first.text().isEmpty());
-    while (text
+    while (first.isText()
         && parser.has(Grammar.Feature.ADJACENT_STRINGS)
         && in.peek().kind() == Token.Kind.STRING) {
       in.next();
@@ -150,7 +154,10 @@ final class OperandParser {
       return new Expr.Cast(in.since(start), text, type);
     }
     if (parser.calls.atCall()) {
-      return parser.calls.call();
+      if (parser.grammar.lists(Grammar.Words.CALLABLE, in.peek())) {
+        in.refuseUnsupported();
+      }
+      return parser.calls.callOrMethod();
     }
     if (!in.atName()) {
       throw in.expected("an expression");
@@ -169,6 +176,8 @@ final class OperandParser {
       case "DEFAULT" -> parser.writing && !parenthesis ? literal(Expr.Literal.Kind.OTHER) : null;
       case "CASE" -> conditional(start);
       case "CAST" -> parenthesis ? cast(start) : null;
+      case "TRY_CAST" ->
+          parenthesis && parser.has(Grammar.Feature.NESTED_VALUES) ? cast(start) : null;
       case "EXISTS" ->
           parenthesis && in.accept("EXISTS") ? subquery(start, Expr.Subquery.Form.EXISTS) : null;
       case "ROW" -> parenthesis ? row(start) : null;
@@ -180,7 +189,10 @@ final class OperandParser {
           arrays && in.accept("COLLATION", "FOR")
               ? operation(start, Shape.PLAIN, List.of(parenthesized()))
               : null;
-      case "INTERVAL" -> parser.has(Grammar.Feature.INTERVAL_EXPRESSIONS) ? interval(start) : null;
+      case "INTERVAL" ->
+          parser.has(Grammar.Feature.INTERVAL_EXPRESSIONS)
+              ? interval(start)
+              : countedInterval(start);
       case "MATCH" -> parser.has(Grammar.Feature.FULL_TEXT_MATCH) ? fullTextMatch(start) : null;
       default -> null;
     };
@@ -228,7 +240,8 @@ final class OperandParser {
   }
 
   private Expr cast(int start) {
-    in.accept("CAST", "(");
+    in.next();
+    in.expect("(");
     Expr operand = parser.expressions.expression();
     in.expect("AS");
     Expr.TypeName type = parser.phrases.type();
@@ -266,6 +279,17 @@ final class OperandParser {
       // A tuple is the arguments of the function INTERVAL(n, a, b).
       throw in.expected("a unit such as DAY");
     }
+    return operation(start, Shape.PLAIN, List.of(amount));
+  }
+
+  private @Nullable Expr countedInterval(int start) {
+    if (!parser.has(Grammar.Feature.INTERVAL_COUNTS)
+        || !(in.peek(1).is("(") || in.peek(1).kind() == Token.Kind.NUMBER)) {
+      return null;
+    }
+    Token interval = in.next();
+    Expr amount = primary();
+    parser.phrases.typeSuffixes(interval);
     return operation(start, Shape.PLAIN, List.of(amount));
   }
 

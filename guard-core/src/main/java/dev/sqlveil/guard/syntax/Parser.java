@@ -25,6 +25,7 @@ public final class Parser {
   final OperandParser operands;
   final CallParser calls;
   final PhraseParser phrases;
+  final NestedValueParser nested;
 
   /** Whether the statement is a write, in which DEFAULT is a value. */
   boolean writing;
@@ -42,6 +43,7 @@ public final class Parser {
     this.operands = new OperandParser(this, in);
     this.calls = new CallParser(this, in);
     this.phrases = new PhraseParser(this, in);
+    this.nested = new NestedValueParser(this, in);
   }
 
   /** Parses a statement that must be a query. */
@@ -77,6 +79,9 @@ public final class Parser {
 
   private Statement rest() {
     if (!in.at("(") && !in.atQuery(0)) {
+      if (grammar.lists(Grammar.Words.RESERVED, in.peek())) {
+        in.refuseUnsupported();
+      }
       throw in.refuse(
           Code.NOT_A_QUERY,
           "Only queries run here, and this statement starts with "

@@ -11,7 +11,8 @@ import java.util.StringTokenizer;
  *
  * <p>The slots: {@code <expr>}; {@code <operand>}, which stops before a comparison; {@code <exprs>}
  * and {@code <names>}, lists in parentheses; {@code <name>}, a word or string that names no column
- * or table; {@code <type>}; and {@code <columns>}, the columns that a table function declares.
+ * or table; {@code <constant>}; {@code <type>}; and {@code <columns>}, the columns that a table
+ * function declares.
  */
 public record Phrase(List<String> parts) {
 

@@ -45,6 +45,7 @@ final class PhraseParser {
       case "<operand>" -> slots.expressions.add(parser.expressions.above(Operator.PREDICATE));
       case "<exprs>" -> slots.expressions.addAll(in.inParentheses(parser.expressions::expression));
       case "<name>" -> foreignName();
+      case "<constant>" -> parser.operands.constant();
       case "<names>" -> {
         if (!in.accept("(", ")")) {
           in.inParentheses(in::anyName);
@@ -100,7 +101,9 @@ final class PhraseParser {
     while (parser.has(Grammar.Feature.FREE_TYPE_NAMES) && in.atName()) {
       in.next();
     }
-    typeSuffixes(name.get(0));
+    if (!parser.has(Grammar.Feature.NESTED_VALUES) || !parser.nested.typeMembers(name.get(0))) {
+      typeSuffixes(name.get(0));
+    }
     if (parser.has(Grammar.Feature.ARRAYS_AND_RECORDS)) {
       in.accept("ARRAY");
       while (in.accept("[")) {

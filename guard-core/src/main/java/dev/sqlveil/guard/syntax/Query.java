@@ -23,7 +23,8 @@ public record Query(
    * One SELECT.
    *
    * @param rollup whether GROUP BY ends in WITH ROLLUP
-   * @param shorthand whether it was written {@code TABLE t}; its one item then spans that keyword
+   * @param shorthand whether it was written {@code TABLE t} or {@code FROM t}; its one item then
+   *     spans that keyword
    */
   public record Select(
       boolean distinct,
@@ -34,9 +35,16 @@ public record Query(
       List<Expr> groupBy,
       boolean rollup,
       @Nullable Expr having,
+      @Nullable Expr qualify,
       List<NamedWindow> windows,
       boolean shorthand)
-      implements Body {}
+      implements Body {
+    public boolean groupsByAll() {
+      return groupBy.size() == 1
+          && groupBy.get(0) instanceof Expr.Star all
+          && all.qualifier().isEmpty();
+    }
+  }
 
   /** {@code VALUES (..), (..)}. */
   public record Values(List<List<Expr>> rows) implements Body {}
@@ -46,8 +54,10 @@ public record Query(
    *
    * @param comparedArms how many arms, from the first, have their rows compared with others; the
    *     rest are only appended by UNION ALL
+   * @param byName the first BY NAME, with which columns pair up by name instead of position
    */
-  public record SetOperation(List<Body> arms, int comparedArms) implements Body {}
+  public record SetOperation(List<Body> arms, int comparedArms, @Nullable Span byName)
+      implements Body {}
 
   /** A query in parentheses. */
   public record Nested(Query query) implements Body {}

@@ -41,7 +41,10 @@ final class QueryParser {
     boolean recursive = with && in.accept("RECURSIVE");
     List<Query.Cte> ctes = with ? in.commaSeparated(this::cte) : List.of();
     Query.Body body = setOperation();
-    List<Expr> orderBy = orderBy();
+    List<Expr> orderBy =
+        in.accept("ORDER", "BY")
+            ? in.commaSeparated(() -> directed(atAll() ? all() : parser.expressions.expression()))
+            : List.of();
     List<Expr> limits = limits();
     refuseSideEffects();
     in.ascend(1);
@@ -116,15 +119,20 @@ final class QueryParser {
     List<Query.Body> arms = new ArrayList<>(1);
     arms.add(arm());
     int compared = 0;
+    Span byName = null;
     while (in.at("UNION") || in.at("INTERSECT") || in.at("EXCEPT")) {
       if (!in.accept("UNION", "ALL")) {
         in.next();
         in.acceptEither("ALL", "DISTINCT");
         compared = arms.size() + 1;
       }
+      int words = in.index();
+      if (parser.has(Grammar.Feature.UNION_BY_NAME) && in.accept("BY", "NAME") && byName == null) {
+        byName = in.since(words);
+      }
       arms.add(arm());
     }
-    return arms.size() == 1 ? arms.get(0) : new Query.SetOperation(arms, compared);
+    return arms.size() == 1 ? arms.get(0) : new Query.SetOperation(arms, compared, byName);
   }
 
   private Query.Body arm() {
@@ -138,6 +146,13 @@ final class QueryParser {
     if (in.accept("TABLE")) {
       return wholeTable(in.since(start), parser.from.bareTable(), true);
     }
+    if (parser.has(Grammar.Feature.FROM_FIRST) && in.accept("FROM")) {
+      Span keyword = in.since(start);
+      List<From> from = parser.from.clause();
+      return in.accept("SELECT")
+          ? select(from)
+          : clauses(false, List.of(), everything(keyword), from, true);
+    }
     if (WRITES.contains(in.peek().key())) {
       throw in.refuse(
           Code.NOT_READ_ONLY,
@@ -145,23 +160,27 @@ final class QueryParser {
           "Use only SELECT, inside WITH and after it.");
     }
     in.expect("SELECT");
-    return select();
+    return select(List.of());
   }
 
   /** {@code SELECT * FROM source}, for the forms that mean it without saying it. */
   static Query.Select wholeTable(Span star, From source, boolean shorthand) {
-    List<Query.Item> items = List.of(new Query.Item(new Expr.Star(star, List.of()), null));
     return new Query.Select(
         false,
         List.of(),
-        items,
+        everything(star),
         List.of(source),
         null,
         List.of(),
         false,
         null,
+        null,
         List.of(),
         shorthand);
+  }
+
+  private static List<Query.Item> everything(Span star) {
+    return List.of(new Query.Item(new Expr.Star(star, List.of()), null));
   }
 
   private List<Expr> row() {
@@ -175,7 +194,7 @@ final class QueryParser {
     return cells;
   }
 
-  private Query.Select select() {
+  private Query.Select select(List<From> fromBefore) {
     boolean distinct = false;
     List<Expr> distinctOn = List.of();
     while (true) {
@@ -194,27 +213,77 @@ final class QueryParser {
             && (AFTER_SELECT_LIST.contains(in.peek().key()) || in.peek().kind() == Token.Kind.END);
     List<Query.Item> items = empty ? List.of() : in.commaSeparated(this::item);
     refuseSideEffects();
-    List<From> from = in.accept("FROM") ? parser.from.clause() : List.of();
+    List<From> from = fromBefore.isEmpty() && in.accept("FROM") ? parser.from.clause() : fromBefore;
+    return clauses(distinct, distinctOn, items, from, false);
+  }
+
+  private Query.Select clauses(
+      boolean distinct,
+      List<Expr> distinctOn,
+      List<Query.Item> items,
+      List<From> from,
+      boolean shorthand) {
     Expr where = in.accept("WHERE") ? parser.expressions.expression() : null;
     List<Expr> groupBy = List.of();
     if (in.accept("GROUP", "BY")) {
-      in.acceptEither("ALL", "DISTINCT");
-      groupBy = in.commaSeparated(this::groupKey);
+      groupBy = atAll() ? List.of(all()) : groupKeys();
     }
     boolean rollup = in.accept("WITH", "ROLLUP");
     Expr having = in.accept("HAVING") ? parser.expressions.expression() : null;
     List<Query.NamedWindow> windows =
         in.accept("WINDOW") ? in.commaSeparated(this::namedWindow) : List.of();
+    Expr qualify =
+        parser.has(Grammar.Feature.QUALIFY) && in.accept("QUALIFY")
+            ? parser.expressions.expression()
+            : null;
+    parser.phrases.acceptAll(
+        parser.grammar.phrases(Grammar.Place.AFTER_SELECT, ""), new PhraseParser.Slots());
     return new Query.Select(
-        distinct, distinctOn, items, from, where, groupBy, rollup, having, windows, false);
+        distinct,
+        distinctOn,
+        items,
+        from,
+        where,
+        groupBy,
+        rollup,
+        having,
+        qualify,
+        windows,
+        shorthand);
+  }
+
+  private boolean atAll() {
+    return parser.has(Grammar.Feature.ALL_AS_KEY) && in.at("ALL");
+  }
+
+  private Expr all() {
+    int start = in.index();
+    in.expect("ALL");
+    return new Expr.Star(in.since(start), List.of());
+  }
+
+  private List<Expr> groupKeys() {
+    in.acceptEither("ALL", "DISTINCT");
+    return in.commaSeparated(this::groupKey);
   }
 
   private Query.Item item() {
     int start = in.index();
-    if (in.accept("*")) {
-      return new Query.Item(new Expr.Star(in.since(start), List.of()), null);
+    boolean all = in.accept("*");
+    Expr expr = all ? new Expr.Star(in.since(start), List.of()) : parser.expressions.expression();
+    if (expr instanceof Expr.Star star && parser.has(Grammar.Feature.STAR_EXCLUDE)) {
+      return new Query.Item(withExclusions(star), null);
     }
-    return new Query.Item(parser.expressions.expression(), parser.alias());
+    return new Query.Item(expr, all ? null : parser.alias());
+  }
+
+  private Expr withExclusions(Expr.Star star) {
+    if (!in.accept("EXCLUDE")) {
+      return star;
+    }
+    List<Expr.Name> excluded =
+        in.at("(") ? in.inParentheses(in::dottedName) : List.of(in.dottedName());
+    return new Expr.Star(in.since(star.span().from()), star.qualifier(), excluded);
   }
 
   private Expr groupKey() {
@@ -229,8 +298,11 @@ final class QueryParser {
       keys = in.inParentheses(this::groupKey);
     } else {
       Expr key = parser.expressions.expression();
-      in.acceptEither("ASC", "DESC");
-      return key;
+      if (!in.acceptEither("ASC", "DESC")) {
+        return key;
+      }
+      // It also sorts the groups, so like a grouping set it cannot run blinded.
+      keys = List.of(key);
     }
     return new Expr.Operation(in.since(start), Expr.Operation.Shape.GROUPING_SET, keys, List.of());
   }
@@ -241,13 +313,14 @@ final class QueryParser {
     return new Query.NamedWindow(name, parser.calls.window());
   }
 
-  /** An ORDER BY clause, if one stands here. */
+  /** The ORDER BY of a call or a window, if one stands here. */
   List<Expr> orderBy() {
-    return in.accept("ORDER", "BY") ? in.commaSeparated(this::sortKey) : List.of();
+    return in.accept("ORDER", "BY")
+        ? in.commaSeparated(() -> directed(parser.expressions.expression()))
+        : List.of();
   }
 
-  private Expr sortKey() {
-    Expr key = parser.expressions.expression();
+  private Expr directed(Expr key) {
     if (parser.has(Grammar.Feature.OPEN_OPERATORS) && in.accept("USING")) {
       // The engine takes only the operators of an index's sort order, as it does for ASC and DESC.
       parser.expressions.operatorName();

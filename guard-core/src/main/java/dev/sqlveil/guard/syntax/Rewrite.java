@@ -1,6 +1,7 @@
 package dev.sqlveil.guard.syntax;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ public final class Rewrite {
   private final Tokens tokens;
   private final List<Edit> edits = new ArrayList<>();
   private final Map<String, Integer> namedParameters = new HashMap<>();
+  private final BitSet constants = new BitSet();
   private String parameterStyle = "";
   private int parameterCount;
 
@@ -69,6 +71,11 @@ public final class Rewrite {
     return parameterCount;
   }
 
+  /** Notes a token that stands where any constant of its kind could. */
+  void constant(int index) {
+    constants.set(index);
+  }
+
   /** Notes {@code ?}, {@code $2}, {@code ?2} or {@code :name}, and returns its index from 0. */
   int parameter(Span span, String text) {
     String style = text.equals("?") ? "?" : text.startsWith(":") ? ":name" : text.charAt(0) + "1";
@@ -105,6 +112,6 @@ public final class Rewrite {
    *     into {@code ?}
    */
   public SentText write(boolean numberedParameters) {
-    return new SentText(tokens, edits, numberedParameters);
+    return new SentText(tokens, edits, constants, numberedParameters);
   }
 }

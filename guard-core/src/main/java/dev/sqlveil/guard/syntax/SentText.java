@@ -2,6 +2,7 @@ package dev.sqlveil.guard.syntax;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,12 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The text for the driver, and the way back from a place in it to the caller's text. */
 public final class SentText {
+  /** A constant that the verdict does not depend on, and where it starts in {@link #sql()}. */
+  public record FreeConstant(Token token, int offset) {}
+
   private final Tokens tokens;
   private final String sql;
+  private final List<FreeConstant> freeConstants = new ArrayList<>();
   private final List<Integer> parameterOrder;
   private final int[] engineOffsets;
 
-  SentText(Tokens tokens, List<Rewrite.Edit> edits, boolean numberedParameters) {
+  SentText(Tokens tokens, List<Rewrite.Edit> edits, BitSet constants, boolean numberedParameters) {
     Writer writer = new Writer(tokens, numberedParameters);
     edits.forEach(writer::place);
     writer.write();
@@ -23,6 +28,16 @@ public final class SentText {
     this.sql = writer.out.toString();
     this.parameterOrder = List.copyOf(writer.parameterOrder);
     this.engineOffsets = writer.engineOffsets;
+    for (int i = constants.nextSetBit(0); i >= 0; i = constants.nextSetBit(i + 1)) {
+      if (writer.verbatimOffsets[i] > 0 && !tokens.read().get(i)) {
+        freeConstants.add(new FreeConstant(tokens.get(i), writer.verbatimOffsets[i]));
+      }
+    }
+  }
+
+  /** In the order of the text. */
+  public List<FreeConstant> freeConstants() {
+    return freeConstants;
   }
 
   public String sql() {
@@ -61,6 +76,9 @@ public final class SentText {
     private final Map<Integer, Integer> driverNumbers = new HashMap<>();
     private final int[] engineOffsets;
 
+    /** Where in {@code out} each token stands, if it is written as the caller wrote it. */
+    private final int[] verbatimOffsets;
+
     /** How much longer the engine's text is than {@code out}, up to {@code counted}. */
     private int drift;
 
@@ -73,6 +91,7 @@ public final class SentText {
       this.numberedParameters = numberedParameters;
       this.slots = new Slot[tokens.list().size() - 1];
       this.engineOffsets = new int[slots.length];
+      this.verbatimOffsets = new int[slots.length];
     }
 
     private Slot slot(int index) {
@@ -120,6 +139,7 @@ public final class SentText {
         drift -= out.length() - counted - out.codePointCount(counted, out.length());
         counted = out.length();
         engineOffsets[index] = counted + drift;
+        verbatimOffsets[index] = respelt ? 0 : out.length();
         token(token, slot);
         needsSpace = respelt || closes;
         if (respelt || opens || closes) {

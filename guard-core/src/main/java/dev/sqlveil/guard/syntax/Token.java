@@ -18,8 +18,10 @@ public record Token(
     WORD,
     QUOTED_NAME,
     STRING,
-    /** A bit, hexadecimal or character-set literal. */
-    OTHER_LITERAL,
+    /** A string with a character set before it. */
+    PREFIXED_STRING,
+    /** A literal of bits or hexadecimal digits. */
+    BYTES,
     NUMBER,
     PARAMETER,
     SYMBOL,
@@ -28,6 +30,10 @@ public record Token(
 
   public boolean is(String word) {
     return key.equals(word);
+  }
+
+  public boolean isText() {
+    return kind == Kind.STRING || kind == Kind.PREFIXED_STRING;
   }
 
   public boolean isName() {

@@ -29,7 +29,12 @@ final class WriteParser {
     }
     if (in.accept("UPDATE")) {
       From.Table target = parser.from.target(true);
-      in.expect("SET");
+      if (!in.accept("SET")) {
+        throw in.refuse(
+            Code.WRITE_NOT_ALLOWED,
+            "UPDATE takes one table, then SET.",
+            "Reach other tables through subqueries in WHERE.");
+      }
       return filtered(Write.Verb.UPDATE, target, in.commaSeparated(this::assignment), "FROM");
     }
     if (in.accept("DELETE", "FROM")) {
@@ -42,7 +47,14 @@ final class WriteParser {
   }
 
   private Expr assignment() {
-    columns.add(in.dottedName().last());
+    if (in.at("(")) {
+      throw in.refuse(
+          Code.UNSUPPORTED_SYNTAX,
+          "SET cannot assign a list of columns.",
+          "Write `a = .., b = ..`.");
+    }
+    // Where writes can join, `a.b` would be a field of the column a.
+    columns.add(parser.has(Grammar.Feature.JOINED_WRITES) ? in.name() : in.dottedName().last());
     in.expect("=");
     return parser.expressions.expression();
   }
@@ -55,7 +67,7 @@ final class WriteParser {
     if (!in.accept("WHERE")) {
       throw in.refuse(
           Code.WRITE_NOT_ALLOWED,
-          verb + " needs a WHERE clause here.",
+          verb + " needs a WHERE clause at this point.",
           "Say which rows to change. Reach other tables through subqueries.");
     }
     read.add(parser.expressions.expression());
@@ -68,7 +80,8 @@ final class WriteParser {
     Expr where = new Expr.Operation(all, Expr.Operation.Shape.PLAIN, read, List.of());
     Query.Select select =
         new Query.Select(
-            false, List.of(), List.of(), from, where, List.of(), false, null, List.of(), false);
+            false, List.of(), List.of(), from, where, List.of(), false, null, null, List.of(),
+            false);
     return new Query(all, false, List.of(), select, List.of(), List.of());
   }
 
@@ -78,6 +91,12 @@ final class WriteParser {
           Code.UNSUPPORTED_SYNTAX,
           "A write returns no rows.",
           "Remove RETURNING, and read the rows with run_select.");
+    }
+    if (in.at("ORDER") || in.at("LIMIT")) {
+      throw in.refuse(
+          Code.UNSUPPORTED_SYNTAX,
+          "A write takes no ORDER BY or LIMIT.",
+          "Select the keys of the rows in a subquery in WHERE.");
     }
     if (in.at("ON")) {
       throw in.refuse(

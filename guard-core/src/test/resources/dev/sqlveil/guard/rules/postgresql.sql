@@ -21,3 +21,8 @@ CREATE CAST (mood AS INTEGER) WITH FUNCTION pay_of(mood);
 CREATE FUNCTION row_pay(orders) RETURNS INTEGER LANGUAGE sql AS 'SELECT best_pay()';
 CREATE EXTENSION citext;
 CREATE EXTENSION pg_trgm;
+CREATE TYPE product_range AS RANGE (subtype = products);
+CREATE TABLE shelves (span product_range);
+CREATE TYPE internal.tier AS ENUM ('denied-label');
+CREATE FUNCTION is_fine(text) RETURNS boolean LANGUAGE sql AS 'SELECT best_pay() > 0';
+CREATE DOMAIN vetted AS text CHECK (is_fine(VALUE));
