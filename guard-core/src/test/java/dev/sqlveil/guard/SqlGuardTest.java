@@ -54,6 +54,9 @@ class SqlGuardTest {
           .isNotEmpty()
           .isEqualTo(lacking.check(sql).violations());
     }
+    String shadowing = "WITH payroll AS (SELECT 1) SELECT * FROM payroll";
+    assertThat(denying.check(shadowing).query().orElseThrow().sql())
+        .isEqualTo(lacking.check(shadowing).query().orElseThrow().sql());
     assertThat(denying.visibleCatalog().relations()).containsExactly(USERS_TABLE);
   }
 
@@ -114,6 +117,57 @@ class SqlGuardTest {
     assertThat(query.parameterOrder()).containsExactly(1, 0);
     assertThat(query.locate("SELECT $1, a ? 'k' , $2, $1, oops".indexOf("oops")))
         .isEqualTo(new Position(1, 37));
+  }
+
+  @Test
+  void aLookupColumnMayBeComparedWithAnArrayOfLiterals() {
+    String sql = "SELECT id FROM users WHERE email = ANY (ARRAY['a', 'b'])";
+    assertThat(guard(Policy.builder().lookup("users.email"), USERS_TABLE).check(sql).allowed())
+        .isTrue();
+    assertThat(guard(Policy.builder(), USERS_TABLE).check(sql).allowed()).isFalse();
+  }
+
+  @Test
+  void everyDialectTakesEveryStyleOfPlaceholder() {
+    for (Dialect dialect : Dialect.values()) {
+      for (String condition :
+          List.of(
+              "a=$1 AND b=$2",
+              "a=?1 AND b=?2",
+              "a+?>?*2",
+              "a LIKE '%'||?||'%' AND ?=b",
+              "a IN :ids AND b=:b")) {
+        Verdict verdict = SqlGuard.of(dialect).check("SELECT 1 FROM t WHERE " + condition);
+        assertThat(verdict.query().map(CheckedQuery::parameterCount))
+            .as("%s: %s is %s", dialect, condition, verdict)
+            .contains(2);
+      }
+    }
+  }
+
+  @Test
+  void aNamesakeInAnotherMysqlDatabaseDoesNotHideAStaleRule() {
+    List<Relation> tables =
+        List.of(
+            Relation.table(
+                new QualifiedName("shop", "staff"),
+                List.of(Column.of("renamed", "text")),
+                List.of()),
+            Relation.table(
+                new QualifiedName("staging", "staff"),
+                List.of(Column.of("badge", "text")),
+                List.of()));
+    Catalog catalog =
+        new Catalog(Dialect.MYSQL, "9", "shop", List.of("shop"), true, tables, Extensions.NONE);
+    assertThatThrownBy(
+            () -> SqlGuard.of(Dialect.MYSQL, catalog, Policy.builder().mask("staff.badge").build()))
+        .hasMessageContaining("matches no column");
+    assertThat(
+            SqlGuard.of(
+                    Dialect.MYSQL, catalog, Policy.builder().mask("staging.staff.badge").build())
+                .check("SELECT * FROM staff")
+                .allowed())
+        .isTrue();
   }
 
   @Test

@@ -19,6 +19,8 @@ class WriteRulesTest {
       CREATE TABLE teams (id INTEGER PRIMARY KEY, label VARCHAR(20));
       CREATE TABLE members (id INTEGER, team_id INTEGER, email VARCHAR(50), FOREIGN KEY (team_id) REFERENCES teams (id) ON DELETE CASCADE);
       CREATE TABLE bonuses (id INTEGER, payroll_id INTEGER, FOREIGN KEY (payroll_id) REFERENCES payroll (id));
+      CREATE TABLE grades (id INTEGER PRIMARY KEY);
+      CREATE TABLE raises (grade_id INTEGER, FOREIGN KEY (grade_id) REFERENCES grades (id));
       INSERT INTO teams VALUES (1, 'red');
       """;
 
@@ -32,6 +34,7 @@ class WriteRulesTest {
       1 UPDATE teams SET label = 'blue' WHERE id = 1
       write_not_allowed DELETE FROM teams WHERE id = 1
       write_not_allowed INSERT INTO bonuses VALUES (1, 1)
+      write_not_allowed DELETE FROM grades WHERE id = 1
       write_not_allowed DELETE FROM tickets
       write_not_allowed UPDATE orders SET total = 0
       write_not_allowed UPDATE customers SET country = 'US' WHERE id = 1
@@ -60,7 +63,7 @@ class WriteRulesTest {
           SqlGuard.of(
               database.dialect(),
               Catalogs.read(connection, Set.of()),
-              Policy.builder().denyTables("payroll").build());
+              Policy.builder().denyTables("payroll", "raises").build());
       SoftAssertions softly = new SoftAssertions();
       for (String line : CASES.lines().toList()) {
         String[] parts = line.split(" ", 2);

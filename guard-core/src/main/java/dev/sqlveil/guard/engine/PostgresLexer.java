@@ -264,7 +264,10 @@ final class PostgresLexer extends Lexer {
       return BESIDE_PARAMETERS.contains(run.substring(0, mark)) ? mark : run.length();
     }
     boolean geometric = (run.equals("?-") || run.equals("?||")) && !afterOperator();
-    return mark == 0 && !geometric && BESIDE_PARAMETERS.contains(run.substring(1))
+    int next = run.indexOf('?', 1);
+    return mark == 0
+            && !geometric
+            && BESIDE_PARAMETERS.contains(run.substring(1, next < 0 ? run.length() : next))
         ? 1
         : run.length();
   }

@@ -182,6 +182,13 @@ final class ExpressionParser {
     in.expect("(");
     Expr array = expression();
     in.expect(")");
+    if (equality
+        && array instanceof Expr.Operation list
+        && list.shape() == Shape.ARRAY
+        && list.operands().stream().allMatch(Expr.Literal.class::isInstance)) {
+      // The same as IN, so a lookup column may stand on its left.
+      return new Expr.Equality(in.since(start), left, list.operands(), runs);
+    }
     return operation(
         start, Shape.PLAIN, runs, left, operation(arrayStart, Shape.SUBSCRIPT, List.of(), array));
   }
