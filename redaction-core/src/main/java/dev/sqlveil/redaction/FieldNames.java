@@ -16,6 +16,8 @@ final class FieldNames {
 
   private static final List<String> SECRET_AS_NUMBER =
       List.of("key", "password", "secret", "token");
+  private static final List<String> SURELY_SECRET = List.of("password", "secretkey", "apikey");
+  private static final List<String> OWNERS = List.of("server", "service", "system", "host", "role");
   private static final List<String> SURELY_PERSONAL =
       List.of(
           "firstname",
@@ -44,9 +46,12 @@ final class FieldNames {
   /** What a field holds when its value is text, and when it is a number. */
   record Field(String name, @Nullable Category asText, @Nullable Category asNumber, Use use) {}
 
+  private record Member(String parent, String name, ValueKind kind, @Nullable Category category) {}
+
   private final List<String> extra;
   // Races are harmless: entries are immutable, and a lost one is computed again.
   private final @Nullable Field[] cache = new Field[CACHE_SIZE];
+  private final @Nullable Member[] members = new Member[CACHE_SIZE];
 
   FieldNames(List<String> extra) {
     this.extra = List.copyOf(extra);
@@ -105,10 +110,29 @@ final class FieldNames {
 
   /** Judges a field of the object called {@code parent}, as a column of a table of that name. */
   @Nullable Category category(String parent, String name, ValueKind kind) {
+    int slot =
+        (parent.hashCode() * 31 + name.hashCode() * 2 + kind.name().length()) & (CACHE_SIZE - 1);
+    Member member = members[slot];
+    if (member == null
+        || member.kind() != kind
+        || !member.name().equals(name)
+        || !member.parent().equals(parent)) {
+      member = new Member(parent, name, kind, classify(parent, name, kind));
+      if (parent.length() + name.length() <= LONGEST_NAME) {
+        members[slot] = member;
+      }
+    }
+    return member.category();
+  }
+
+  private @Nullable Category classify(String parent, String name, ValueKind kind) {
     if (!extra.isEmpty() && extra.stream().anyMatch(fold(name)::contains)) {
       return Category.CREDENTIAL;
     }
     Classification found = new ColumnRules(tail(parent), tail(name), kind).classify();
+    if (found == null && namesItsOwnerLast(name)) {
+      return Category.CREDENTIAL;
+    }
     if (found == null
         && kind == ValueKind.NUMBER
         && SECRET_AS_NUMBER.stream().anyMatch(fold(name)::endsWith)) {
@@ -117,6 +141,13 @@ final class FieldNames {
       return category("", name, ValueKind.TEXT) == Category.CREDENTIAL ? Category.CREDENTIAL : null;
     }
     return found == null ? null : found.category();
+  }
+
+  /** Settings are often named from the general to the particular: {@code PASSWORD_DB_SERVER}. */
+  private static boolean namesItsOwnerLast(String name) {
+    String folded = fold(tail(name));
+    return OWNERS.stream().anyMatch(folded::endsWith)
+        && SURELY_SECRET.stream().anyMatch(folded::startsWith);
   }
 
   private static String tail(String name) {

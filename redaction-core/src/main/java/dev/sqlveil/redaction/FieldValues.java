@@ -75,7 +75,7 @@ final class FieldValues {
     }
     Field named = label;
     label = null;
-    if (named != null && field.name().equalsIgnoreCase("value")) {
+    if (named != null && isValue(field)) {
       field = named;
     }
     if (field.use() == FieldNames.Use.NONE || text.startsWith("::", separator)) {
@@ -88,7 +88,7 @@ final class FieldValues {
       value++;
     }
     value = skipBlanks(text, value);
-    if (field.name().equalsIgnoreCase("name") || field.name().equalsIgnoreCase("key")) {
+    if (isLabel(field)) {
       noteLabel(text, value);
     }
     if (!isSensitive(field, text, start, value)) {
@@ -107,6 +107,27 @@ final class FieldValues {
           : afterQuotedKey(text, text.substring(end, end + escapes + 1), value);
     }
     return afterBareKey(field, text, start, separator, value);
+  }
+
+  /** At the {@code %3D} of a query string inside another: {@code %3Faccess_token%3D...}. */
+  int atEncodedSeparator(String text, int separator) {
+    int start = startOfKey(text, separator, false);
+    start += at(text, start - 1) == '%' ? 2 : 0;
+    if (separator - start < 2) {
+      return NO_MATCH;
+    }
+    Field field = names.lookUp(text, start, separator);
+    return isSensitive(field, text, start, separator + 3)
+        ? value(text, separator + 3, Reach.WORD)
+        : NO_MATCH;
+  }
+
+  private static boolean isLabel(Field field) {
+    return field.name().equalsIgnoreCase("name") || field.name().equalsIgnoreCase("key");
+  }
+
+  private static boolean isValue(Field field) {
+    return field.name().equalsIgnoreCase("value");
   }
 
   private static int startOfKey(String text, int end, boolean quoted) {
@@ -356,6 +377,14 @@ final class FieldValues {
       return NO_MATCH;
     }
     Field field = names.lookUp(text, start, end);
+    Field named = label;
+    label = null;
+    // <name>db.password</name><value>...</value>, and a property list's <key> and <string>.
+    if (isLabel(field) && at(text, end) == '>') {
+      noteLabel(text, end + 1);
+    } else if (named != null && (isValue(field) || field.name().equals("string"))) {
+      field = named;
+    }
     int close = end;
     while (field.use() != FieldNames.Use.NONE
         && close - end < 256

@@ -11,6 +11,7 @@ import static dev.sqlveil.redaction.Chars.skipBlanks;
 import static dev.sqlveil.redaction.TextScanner.NO_MATCH;
 
 import java.util.Base64;
+import java.util.Locale;
 
 /** Secrets that follow a word and a blank: SQL's PASSWORD and IDENTIFIED BY, and HTTP's schemes. */
 final class Keywords {
@@ -96,6 +97,7 @@ final class Keywords {
     if (!hasWord(text, i, "by") && !hasWord(text, i, "as") && !hasWord(text, i, "using")) {
       return NO_MATCH;
     }
+    int by = i;
     boolean shouted = text.startsWith("BY", i);
     while (isLetter(at(text, i))) {
       i++;
@@ -104,13 +106,19 @@ final class Keywords {
     int next = literal(scanner, text, i);
     // Oracle takes the password without quotes.
     if (next == NO_MATCH
-        && shouted
+        && (shouted
+            || (hasWord(text, by, "by") && followsUser(text, end) && looksLikePassword(text, i)))
         && isWord(at(text, i))
         && !hasWord(text, i, "password")
         && !hasWord(text, i, "random")) {
       return scanner.open(new BareValue(BareValue.Reach.WORD, scanner.inString()), i);
     }
     return next;
+  }
+
+  /** "The order is identified by sku123" is prose; {@code create user ada identified} is not. */
+  private static boolean followsUser(String text, int end) {
+    return text.substring(Math.max(0, end - 80), end).toLowerCase(Locale.ROOT).contains(" user ");
   }
 
   private static int literal(TextScanner scanner, String text, int i) {

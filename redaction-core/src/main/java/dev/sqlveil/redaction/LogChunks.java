@@ -44,6 +44,12 @@ final class LogChunks implements Closeable {
       int first = start == 0 ? 0 : firstWhole(records);
       if (start == 0 || first < records.size()) {
         long newEnd = start == 0 ? 0 : start + records.get(first).start();
+        if (bytesRead == 0 && !text.isEmpty() && !text.endsWith("\n")) {
+          LogRecord last = records.remove(records.size() - 1);
+          records.add(
+              new LogRecord(
+                  last.start(), UnfinishedLine.withoutFragment(last.text()), last.format()));
+        }
         bytesRead += end - newEnd;
         end = newEnd;
         return records.subList(first, records.size()).stream()

@@ -194,12 +194,33 @@ final class LogMessages {
     if (format == LogFormat.POSTGRESQL || format == LogFormat.MYSQL) {
       hideQuoted(text, 0, prose, end, spans);
     }
+    // PostgreSQL passes on the XML parser's errors: "line 1: ...", the line itself, and a caret.
+    if (format == LogFormat.POSTGRESQL && sql < 0 && at(text, end - 1) == '^') {
+      spans.add(Math.max(0, text.indexOf("line ")), end);
+    }
+    hideStatementOfPlugin(text, end, spans);
     // Syslog writes the later lines of a statement as records of their own, with #011 for the tab.
     int continued = text.indexOf(" #011");
     if (continued >= 0) {
       spans.add(continued + 5, end);
     }
     hideLineOfKey(text, end, spans);
+  }
+
+  /**
+   * MariaDB's audit and SQL error logs mix a statement's quotes with their own, so all of it goes.
+   */
+  private static void hideStatementOfPlugin(String text, int end, Spans spans) {
+    int audited = text.indexOf(",QUERY,");
+    if (audited >= 0) {
+      spans.add(audited + ",QUERY,".length(), end);
+    }
+    int error = text.indexOf("] ERROR ");
+    int statement = error < 0 ? -1 : text.indexOf(" : ", error);
+    if (statement >= 0 && text.lastIndexOf("] @ ", error) >= 0) {
+      int quote = text.indexOf('\'', error);
+      spans.add(quote >= 0 && quote < statement ? quote : statement + 3, end);
+    }
   }
 
   /** Where SQL starts; it is taken to go on to the end of the message. -1 if there is none. */

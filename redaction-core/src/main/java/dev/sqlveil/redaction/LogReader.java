@@ -131,7 +131,7 @@ public final class LogReader {
     private void finishEntry() {
       String level = query.errorsOnly() ? LogLevels.of(records.getFirst()) : "";
       if (LogLevels.mayBeError(level)) {
-        List<Redacted> parts = records.stream().map(redactor::redact).toList();
+        List<Redacted> parts = redactor.redact(List.copyOf(records));
         String text = String.join("\n", parts.stream().map(Redacted::text).toList());
         if ((!query.errorsOnly() || LogLevels.isError(level, text))
             && text.toLowerCase(Locale.ROOT).contains(needle)) {

@@ -79,10 +79,18 @@ record LogRecord(int start, String text, LogFormat format) {
       // PostgreSQL indents the later lines of a statement. MySQL and CSV write them as they are.
       if (format == LogFormat.POSTGRESQL
           || format == LogFormat.JSON
-          || (next == format && hasShapeOfHeader(line))) {
+          || (next == format && hasShapeOfHeader(line))
+          || (isMysqlHeader(header) && isMysqlHeader(line))) {
         return false;
       }
       return readLines() && inQuotes;
+    }
+
+    /** These come in several shapes in one file, and an unclosed quote must not reach past one. */
+    private static boolean isMysqlHeader(String line) {
+      return LogMessages.startOfCommand(line) > 0
+          || (line.startsWith("# Time: ") && isDigit(at(line, 8)))
+          || (line.startsWith("# User@Host: ") && line.contains("] @ "));
     }
 
     private boolean isError() {

@@ -1,5 +1,6 @@
 package dev.sqlveil.redaction;
 
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -19,8 +20,11 @@ public final class LogRedactor {
   private static final Set<String> SQL_KEYS =
       Set.of("statement", "query", "internalquery", "sql", "querytext", "dbstatement");
   private static final Set<String> VALUE_KEYS = Set.of("parameters", "params", "bindings", "binds");
+  private static final Set<String> RAISED_KEYS = Set.of("message", "detail", "hint");
+  private static final Redacted HIDDEN = new Redacted(Redactor.MARKER, 1);
   // The columns of PostgreSQL's csvlog.
   private static final Set<Integer> CSV_MESSAGES = Set.of(13, 14, 15, 18);
+  private static final Set<Integer> CSV_RAISED = Set.of(13, 14, 15);
   private static final Set<Integer> CSV_STATEMENTS = Set.of(16, 19);
 
   private final Redactor redactor;
@@ -38,21 +42,54 @@ public final class LogRedactor {
   public Redacted redact(String entries) {
     StringBuilder out = new StringBuilder(entries.length());
     int count = 0;
-    for (LogRecord record : LogRecord.split(entries)) {
-      Redacted redacted = redact(record);
+    for (Redacted redacted : redact(LogRecord.split(entries))) {
       out.append(redacted.text());
       count += redacted.count();
     }
     return new Redacted(count == 0 ? entries : out.toString(), count);
   }
 
-  Redacted redact(LogRecord record) {
+  /** Redacts records that follow one another, one result for each. */
+  List<Redacted> redact(List<LogRecord> records) {
+    Redacted[] results = new Redacted[records.size()];
+    // From the end, as CONTEXT follows the lines that it explains.
+    boolean raised = false;
+    for (int i = results.length - 1; i >= 0; i--) {
+      LogRecord record = records.get(i);
+      boolean postgresql = record.format() == LogFormat.POSTGRESQL;
+      results[i] = raised && postgresql ? raisedMessage(record.text()) : redact(record);
+      raised =
+          postgresql
+              && LogFormat.isSupplement(record.text())
+              && (raised || isRaised(record.text()));
+    }
+    return List.of(results);
+  }
+
+  /** A function's own message has its values anywhere, so all of it is hidden. */
+  private static boolean isRaised(String text) {
+    return text.contains("PL/pgSQL function")
+        && (text.contains(" at RAISE") || text.contains(" at ASSERT"));
+  }
+
+  private Redacted raisedMessage(String text) {
+    Spans spans = redactor.find(text);
+    spans.add(text.indexOf(":  ") + 3, text.stripTrailing().length());
+    return spans.apply(text);
+  }
+
+  private Redacted redact(LogRecord record) {
     String text = record.text();
     return switch (record.format()) {
       case JSON -> {
         boolean postgresql = text.contains("\"error_severity\"");
+        boolean raised = isRaised(text);
         yield redactor.redactJson(
-            text, (key, value) -> field(FieldNames.fold(key), value, postgresql));
+            text,
+            (key, value) ->
+                raised && RAISED_KEYS.contains(key)
+                    ? HIDDEN
+                    : field(FieldNames.fold(key), value, postgresql));
       }
       case CSV -> csv(text);
       default -> message(text, record.format());
@@ -63,7 +100,7 @@ public final class LogRedactor {
     // A tab starts the later lines of a statement, which a container's log makes entries of their
     // own.
     if (VALUE_KEYS.contains(key) || (key.equals("log") && value.startsWith("\t"))) {
-      return new Redacted(Redactor.MARKER, 1);
+      return HIDDEN;
     }
     LogFormat format = postgresql ? LogFormat.POSTGRESQL : LogFormat.ofMessage(value);
     return SQL_KEYS.contains(key) ? statement(value, format) : message(value, format);
@@ -81,8 +118,15 @@ public final class LogRedactor {
     return spans.apply(sql);
   }
 
+  private Redacted cell(int column, String value) {
+    return CSV_STATEMENTS.contains(column)
+        ? statement(value, LogFormat.POSTGRESQL)
+        : message(value, CSV_MESSAGES.contains(column) ? LogFormat.POSTGRESQL : LogFormat.OTHER);
+  }
+
   private Redacted csv(String row) {
     StringBuilder out = new StringBuilder(row.length());
+    boolean raised = isRaised(row);
     int count = 0;
     for (int start = 0, column = 0; start < row.length(); column++) {
       int end = start;
@@ -95,10 +139,7 @@ public final class LogRedactor {
       boolean quoted = field.startsWith("\"") && close > 0;
       String value = quoted ? field.substring(1, close).replace("\"\"", "\"") : field;
       Redacted redacted =
-          CSV_STATEMENTS.contains(column)
-              ? statement(value, LogFormat.POSTGRESQL)
-              : message(
-                  value, CSV_MESSAGES.contains(column) ? LogFormat.POSTGRESQL : LogFormat.OTHER);
+          raised && quoted && CSV_RAISED.contains(column) ? HIDDEN : cell(column, value);
       if (quoted) {
         out.append('"')
             .append(redacted.text().replace("\"", "\"\""))

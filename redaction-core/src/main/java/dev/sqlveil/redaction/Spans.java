@@ -40,6 +40,26 @@ final class Spans {
     return List.copyOf(pending);
   }
 
+  /** The pending spans in order, with those that overlap joined. */
+  List<Span> merged() {
+    if (pending.size() < 2) {
+      return pending;
+    }
+    Collections.sort(pending);
+    List<Span> merged = new ArrayList<>();
+    Span open = pending.get(0);
+    for (Span span : pending) {
+      if (span.start() > open.end()) {
+        merged.add(open);
+        open = span;
+      } else if (span.end() > open.end()) {
+        open = new Span(open.start(), span.end(), open.quote());
+      }
+    }
+    merged.add(open);
+    return merged;
+  }
+
   long count() {
     return count;
   }

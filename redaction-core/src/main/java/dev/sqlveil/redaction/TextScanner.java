@@ -178,6 +178,9 @@ final class TextScanner {
         return next == NO_MATCH ? EmailAddresses.around(this, text, i, i + 1) : next;
       }
       case '%' -> {
+        if (at(text, i + 1) == '3' && isOneOf(at(text, i + 2), "Dd")) {
+          return fieldValues.atEncodedSeparator(text, i);
+        }
         return text.startsWith("40", i + 1)
             ? EmailAddresses.around(this, text, i, i + 3)
             : NO_MATCH;

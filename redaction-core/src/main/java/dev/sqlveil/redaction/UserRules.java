@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.sqlveil.redaction.Spans.Span;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -67,6 +68,28 @@ final class UserRules {
 
   /** Adds the matches that start in {@code [from, limit)}. */
   void find(String text, int from, int limit, Spans spans) {
+    Spans matches = new Spans();
+    findLiterals(text, from, limit, matches);
+    if (!patterns.isEmpty()) {
+      findPatterns(text, from, limit, matches);
+    }
+    JsonLine json = null;
+    int endOfLine = -1;
+    for (Span match : matches.merged()) {
+      if (match.start() > endOfLine) {
+        int newline = text.indexOf('\n', match.start());
+        endOfLine = newline < 0 ? text.length() : newline;
+        json = JsonLine.of(text, text.lastIndexOf('\n', match.start()) + 1, endOfLine);
+      }
+      if (json == null) {
+        spans.add(match.start(), match.end());
+      } else {
+        json.hide(match, from, spans);
+      }
+    }
+  }
+
+  private void findLiterals(String text, int from, int limit, Spans spans) {
     for (String literal : literals) {
       for (int at = text.indexOf(literal, from);
           at >= 0 && at < limit;
@@ -79,9 +102,9 @@ final class UserRules {
         }
       }
     }
-    if (patterns.isEmpty()) {
-      return;
-    }
+  }
+
+  private void findPatterns(String text, int from, int limit, Spans spans) {
     for (int start = text.lastIndexOf('\n', from - 1) + 1; start < limit; ) {
       int newline = text.indexOf('\n', start);
       int end = newline < 0 ? text.length() : newline;

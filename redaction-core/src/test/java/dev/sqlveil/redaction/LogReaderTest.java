@@ -144,6 +144,21 @@ class LogReaderTest {
   }
 
   @Test
+  void aHalfWrittenLineShowsNoPartOfASecret() throws IOException {
+    for (String line :
+        List.of(
+            "paid with «4111 1111 1111 11»",
+            "to «ada@exam»",
+            "at mysql://app:«hunt»",
+            "took 12 ms")) {
+      write("app.log", MarkedCases.input(line));
+
+      assertThat(tail("app.log", LogQuery.latest(1)).entries())
+          .containsExactly(MarkedCases.expected(line));
+    }
+  }
+
+  @Test
   void aMissingFileIsAnErrorWithoutItsPath() {
     assertThatIOException()
         .isThrownBy(() -> tail("none.log", LogQuery.latest(1)))

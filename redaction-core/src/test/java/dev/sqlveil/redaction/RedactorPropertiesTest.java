@@ -173,12 +173,15 @@ class RedactorPropertiesTest {
 
   @Test
   void jsonStaysValid() throws IOException {
+    Redactor own =
+        Redactor.builder().secret("token\":").pattern("pin.{3}").pattern("0132|n,").build();
     for (int i = 0; i < 10_000 * ROUNDS; i++) {
       Object value = List.of(value(3));
       String json =
           (i % 2 == 0 ? JSON.writer() : JSON.writerWithDefaultPrettyPrinter())
               .writeValueAsString(value);
-      for (String redacted : List.of(redactor.redact(json), redactor.redactJson(json).text())) {
+      for (String redacted :
+          List.of(redactor.redact(json), redactor.redactJson(json).text(), own.redact(json))) {
         assertThatCode(() -> JSON.readTree(redacted))
             .as("%s%n%s", json, redacted)
             .doesNotThrowAnyException();
