@@ -1,20 +1,14 @@
 package dev.sqlveil.mcp;
 
 import dev.sqlveil.database.Cancellation;
-import dev.sqlveil.database.Consent;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.server.McpHeaders;
 import java.io.IOException;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/**
- * What a transport gives a request besides its text.
- *
- * @param consent how a handshake client is asked; null if it cannot be, or is of the newer era
- */
-record Exchange(Cancellation cancellation, Channel channel, @Nullable Consent consent) {
+/** What a transport gives a request besides its text. */
+record Exchange(Cancellation cancellation, Channel channel) {
   private static final String KEY = Exchange.class.getName();
 
   /** The way to the client while its request is still open. */
@@ -25,16 +19,8 @@ record Exchange(Cancellation cancellation, Channel channel, @Nullable Consent co
     default void keepAlive() throws IOException {}
   }
 
-  Exchange(Cancellation cancellation, Channel channel) {
-    this(cancellation, channel, null);
-  }
-
   static Exchange of(McpTransportContext context) {
     return (Exchange) context.get(KEY);
-  }
-
-  Exchange asking(Consent asker) {
-    return new Exchange(cancellation, channel, asker);
   }
 
   McpTransportContext context() {

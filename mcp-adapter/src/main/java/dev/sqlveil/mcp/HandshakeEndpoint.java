@@ -2,12 +2,10 @@ package dev.sqlveil.mcp;
 
 import dev.sqlveil.database.Cancellation;
 import dev.sqlveil.mcp.HttpSessions.Session;
-import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
-import io.modelcontextprotocol.modern.McpStdio;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -17,7 +15,7 @@ import java.util.Objects;
  * The handshake revisions over streamable HTTP, for one token.
  *
  * <p>The SDK's transport for them cannot cancel a call, bound its sessions or tie one to a token,
- * and shows stack traces. So they reach the SDK's newer server as they do on stdio.
+ * and shows stack traces. So they are answered as they are on stdio.
  */
 final class HandshakeEndpoint {
   static final String SESSION_HEADER = "Mcp-Session-Id";
@@ -51,10 +49,10 @@ final class HandshakeEndpoint {
   private static JSONRPCMessage parse(String body) throws HttpError {
     JSONRPCMessage message;
     try {
-      message = JsonRpc.deserializeMessage(Json.SDK, body);
+      message = Messages.parse(body);
     } catch (IOException notJson) {
       throw new HttpError(400, ErrorCodes.PARSE_ERROR, "Parse error: expected one JSON object.");
-    } catch (JsonRpc.InvalidMessageException invalid) {
+    } catch (Messages.Invalid invalid) {
       throw new HttpError(400, "Invalid JSON-RPC message. Batches are not supported.");
     }
     if (message instanceof JSONRPCRequest request && HandshakeSession.isSessionless(request)) {
@@ -84,7 +82,7 @@ final class HandshakeEndpoint {
       JSONRPCRequest request, Session session, HttpServletRequest http, HttpChannel channel)
       throws HttpError, IOException {
     var exchange = new Exchange(new Cancellation(), channel);
-    Object key = McpStdio.idKey(request.id());
+    Object key = Messages.key(request.id());
     if (session.pending.putIfAbsent(key, exchange.cancellation()) != null) {
       throw new HttpError(400, "A request with this id is still running.");
     }

@@ -1,46 +1,45 @@
 package dev.sqlveil.mcp;
 
+import dev.sqlveil.database.Consent;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
-import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.spec.ProtocolVersions;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
- * Lets one client of either protocol era use the SDK's 2026-07-28 server. What an older client says
- * once, in {@code initialize}, is added to each of its requests, as a newer client would send it.
+ * One client of either protocol era. A request of 2026-07-28 goes to the SDK's server. That server
+ * does not speak the handshake revisions, whose four methods are answered here.
  */
 final class HandshakeSession {
-  private static final String SESSIONLESS_VERSION = "2026-07-28";
   private static final List<String> HANDSHAKE_VERSIONS =
       List.of(
           ProtocolVersions.MCP_2025_11_25,
           ProtocolVersions.MCP_2025_06_18,
           ProtocolVersions.MCP_2025_03_26,
           ProtocolVersions.MCP_2024_11_05);
-  private static final List<String> SESSIONLESS_RESULT_FIELDS =
-      List.of("resultType", "ttlMs", "cacheScope", "_meta");
 
   private static final int MAX_CLIENT_NAME_CHARS = 200;
 
   final OpenQuestions questions = new OpenQuestions();
 
   private final Protocol protocol;
+  private final Toolbox toolbox;
   private final AtomicReference<@Nullable List<Tool>> listed = new AtomicReference<>();
-  private volatile Map<String, Object> clientMeta;
+  private volatile @Nullable String client;
   private volatile boolean canBeAsked;
 
   /** {@code clientName} stands until a handshake gives one, and may be null. */
   HandshakeSession(Protocol protocol, @Nullable String clientName) {
     this.protocol = protocol;
-    this.clientMeta = clientMeta(clientName);
+    this.toolbox = protocol.caller.toolbox();
+    this.client = shortName(clientName);
   }
 
   static boolean isHandshakeVersion(String version) {
@@ -48,59 +47,38 @@ final class HandshakeSession {
   }
 
   static boolean isSessionless(JSONRPCRequest request) {
-    return request.params() instanceof Map<?, ?> params
-        && params.get("_meta") instanceof Map<?, ?> meta
-        && meta.containsKey(MetaKeys.PROTOCOL_VERSION);
+    return fields(fields(request.params()).get("_meta")).containsKey(MetaKeys.PROTOCOL_VERSION);
   }
 
-  /** A handshake takes effect at once; other work starts when the result is subscribed to. */
-  Mono<McpTransportResponse> handle(Exchange exchange, JSONRPCRequest request) {
+  /** A handshake takes effect at once; other work is done when the reply is asked for. */
+  Supplier<JSONRPCResponse> handle(Exchange exchange, JSONRPCRequest request) {
     if (isSessionless(request)) {
-      return protocol.server.handleBlocking(exchange.context(), request);
+      return () -> SdkTools.answer(protocol.server(), exchange, request);
     }
-    Map<Object, Object> params = copyOfObject(request.params());
+    Object id = request.id();
     return switch (request.method()) {
-      case "initialize" -> Mono.just(result(request.id(), initialize(params)));
-      case "ping" -> Mono.just(result(request.id(), Map.of()));
-      case "tools/list" -> {
-        listed.set(protocol.toolbox.refreshed());
-        yield forward(exchange, request, params);
+      case "initialize" -> {
+        JSONRPCResponse reply = JSONRPCResponse.result(id, initialize(fields(request.params())));
+        yield () -> reply;
       }
-      default ->
-          forward(
-              canBeAsked
-                  ? exchange.asking(question -> questions.ask(question, exchange))
-                  : exchange,
-              request,
-              params);
+      case "ping" -> () -> JSONRPCResponse.result(id, Map.of());
+      case "tools/list" -> () -> JSONRPCResponse.result(id, list());
+      case "tools/call" -> () -> call(exchange, id, fields(request.params()));
+      default -> () -> Messages.error(id, ErrorCodes.METHOD_NOT_FOUND, "Method not found");
     };
   }
 
   /** Whether the tools that the client listed are out of date. True once for each listing. */
   boolean toolsChanged() {
     List<Tool> seen = listed.get();
-    return seen != null
-        && !seen.equals(protocol.toolbox.tools())
-        && listed.compareAndSet(seen, null);
+    return seen != null && !seen.equals(toolbox.tools()) && listed.compareAndSet(seen, null);
   }
 
-  private Mono<McpTransportResponse> forward(
-      Exchange exchange, JSONRPCRequest request, Map<Object, Object> params) {
-    Map<Object, Object> meta = copyOfObject(params.get("_meta"));
-    meta.putAll(clientMeta);
-    params.put("_meta", meta);
-    return protocol
-        .server
-        .handleBlocking(
-            exchange.context(), new JSONRPCRequest(request.method(), request.id(), params))
-        .map(HandshakeSession::withoutSessionlessFields);
-  }
-
-  private Map<String, Object> initialize(Map<Object, Object> params) {
-    clientMeta = clientMeta(copyOfObject(params.get("clientInfo")).get("name"));
+  private Map<String, Object> initialize(Map<String, Object> params) {
+    client = shortName(fields(params.get("clientInfo")).get("name"));
     // An empty object means forms, as it did before there was a second mode.
     canBeAsked =
-        copyOfObject(params.get("capabilities")).get("elicitation") instanceof Map<?, ?> modes
+        fields(params.get("capabilities")).get("elicitation") instanceof Map<?, ?> modes
             && (modes.containsKey("form") || !modes.containsKey("url"));
     Map<String, Object> result = new LinkedHashMap<>();
     result.put(
@@ -109,38 +87,49 @@ final class HandshakeSession {
             ? asked
             : HANDSHAKE_VERSIONS.get(0));
     result.put("capabilities", Map.of("tools", Map.of("listChanged", true)));
-    result.put("serverInfo", protocol.info);
-    result.put("instructions", protocol.toolbox.instructions());
+    result.put("serverInfo", Map.of("name", Protocol.SERVER_NAME, "version", protocol.version));
+    result.put("instructions", toolbox.instructions());
     return result;
   }
 
-  /** Carries over only what tools use, so that an odd field cannot fail every later request. */
-  private static Map<String, Object> clientMeta(@Nullable Object clientName) {
-    Map<String, Object> meta = new HashMap<>();
-    meta.put(MetaKeys.PROTOCOL_VERSION, SESSIONLESS_VERSION);
-    meta.put(MetaKeys.CLIENT_CAPABILITIES, Map.of());
-    if (clientName instanceof String name && !name.isBlank()) {
-      String kept =
-          name.strip().substring(0, Math.min(name.strip().length(), MAX_CLIENT_NAME_CHARS));
-      meta.put(MetaKeys.CLIENT_INFO, Map.of("name", kept, "version", "unknown"));
+  private Map<String, Object> list() {
+    List<Tool> tools = toolbox.refreshed();
+    listed.set(tools);
+    return Map.of("tools", tools.stream().map(Tool::definition).toList());
+  }
+
+  private JSONRPCResponse call(Exchange exchange, Object id, Map<String, Object> params) {
+    Object arguments = params.get("arguments");
+    if (!(params.get("name") instanceof String name)
+        || (arguments != null && !(arguments instanceof Map))) {
+      return Messages.error(
+          id, ErrorCodes.INVALID_PARAMS, "A call takes a tool's name and an object of arguments");
     }
-    return meta;
-  }
-
-  private static McpTransportResponse withoutSessionlessFields(McpTransportResponse response) {
-    if (response instanceof McpTransportResponse.Result success) {
-      Map<Object, Object> fields = copyOfObject(success.response().result());
-      SESSIONLESS_RESULT_FIELDS.forEach(fields::remove);
-      return result(success.response().id(), fields);
+    Tool tool = protocol.caller.find(name, client);
+    if (tool == null) {
+      return Messages.error(id, ErrorCodes.INVALID_PARAMS, "Unknown tool: " + name);
     }
-    return response;
+    Consent consent = canBeAsked ? question -> questions.ask(question, exchange) : null;
+    ToolResult result =
+        protocol.caller.run(tool, fields(arguments), client, exchange.cancellation(), consent);
+    Map<String, Object> reply = new LinkedHashMap<>();
+    reply.put("content", List.of(Map.of("type", "text", "text", result.text())));
+    // Raw, so that the rows are not parsed and written a second time.
+    reply.put("structuredContent", new PlainJson.Raw(result.json()));
+    reply.put("isError", result.isError());
+    return JSONRPCResponse.result(id, reply);
   }
 
-  private static McpTransportResponse result(Object id, Object result) {
-    return McpTransportResponse.result(JSONRPCResponse.result(id, result));
+  private static @Nullable String shortName(@Nullable Object given) {
+    String name = given instanceof String text ? text.strip() : "";
+    return name.isEmpty()
+        ? null
+        : name.substring(0, Math.min(name.length(), MAX_CLIENT_NAME_CHARS));
   }
 
-  private static Map<Object, Object> copyOfObject(@Nullable Object json) {
-    return json instanceof Map<?, ?> fields ? new LinkedHashMap<>(fields) : new LinkedHashMap<>();
+  /** None for anything but a JSON object, so that an odd field fails nothing. */
+  @SuppressWarnings("unchecked")
+  private static Map<String, Object> fields(@Nullable Object json) {
+    return json instanceof Map ? (Map<String, Object>) json : Map.of();
   }
 }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 
-/** The one JSON mapper of this module. */
+/** The one JSON mapper of this module. Slow to start: see {@link PlainJson}. */
 final class Json {
   /** Reads decimals exactly, because they become query parameters. */
   static final ObjectMapper MAPPER =

@@ -41,9 +41,8 @@ final class McpServlet extends GenericServlet {
     addressing = new Addressing(settings);
     var admission = new Admission();
     for (HttpSettings.Token token : settings.tokens()) {
-      var tools = new SdkTools(token.toolbox(), Call.of("mcp").user(token.user()), admission);
-      var protocol =
-          new Protocol(token.toolbox(), tools, settings.version(), stateKey(settings, token));
+      var caller = new Caller(token.toolbox(), Call.of("mcp").user(token.user()), admission);
+      var protocol = new Protocol(caller, settings.version(), () -> stateKey(settings, token));
       users.add(
           new User(
               Sha256.of(token.secret().getBytes(UTF_8)),

@@ -1,40 +1,42 @@
 package dev.sqlveil.mcp;
 
-import io.modelcontextprotocol.modern.McpSchema.Implementation;
-import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
 import io.modelcontextprotocol.modern.server.McpServer;
 import java.security.SecureRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The SDK's server over one user's tools. Transports of both eras lead here. */
+/** One user's tools, and the SDK's server over them. Transports of both eras lead here. */
 final class Protocol {
-  private static final SecureRandom RANDOM = new SecureRandom();
+  static final String SERVER_NAME = "sqlveil";
 
-  final Toolbox toolbox;
-  final Implementation info;
-  final McpServer server;
+  final Caller caller;
+  final String version;
+
+  private final Supplier<byte[]> stateKey;
+
+  /** Made at once, because it takes no ticket that is older than itself. */
+  private final Tickets tickets = new Tickets();
+
+  private @Nullable McpServer server;
 
   /** {@code stateKey} signs the state of a question to the user. */
-  Protocol(Toolbox toolbox, SdkTools tools, String version, byte[] stateKey) {
-    this.toolbox = toolbox;
-    info = new Implementation("sqlveil", null, version, null, null, null);
-    server =
-        McpServer.builder()
-            .serverInfo(info)
-            .instructions(toolbox.instructions())
-            .jsonMapper(Json.SDK)
-            .requestStateCodec(
-                HmacRequestStateCodec.builder()
-                    .key(stateKey)
-                    .ttl(Question.PATIENCE)
-                    .jsonMapper(Json.SDK)
-                    .build())
-            .feature(tools.feature())
-            .build();
+  Protocol(Caller caller, String version, Supplier<byte[]> stateKey) {
+    this.caller = caller;
+    this.version = version;
+    this.stateKey = stateKey;
+  }
+
+  /** Made on first use: it is slow to start, and handshake clients do without it. */
+  synchronized McpServer server() {
+    if (server == null) {
+      server = SdkTools.server(caller, tickets, version, stateKey.get());
+    }
+    return server;
   }
 
   static byte[] randomKey() {
     byte[] key = new byte[32];
-    RANDOM.nextBytes(key);
+    new SecureRandom().nextBytes(key);
     return key;
   }
 }

@@ -1,17 +1,19 @@
 package dev.sqlveil.mcp;
 
 import com.fasterxml.jackson.databind.util.RawValue;
-import dev.sqlveil.database.Call;
 import dev.sqlveil.database.Consent;
-import dev.sqlveil.database.SqlveilException;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator.ValidationResponse;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.McpSchema.CallToolOutcome;
 import io.modelcontextprotocol.modern.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.modern.McpSchema.CallToolResult;
-import io.modelcontextprotocol.modern.server.McpFeature;
+import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
+import io.modelcontextprotocol.modern.server.McpServer;
 import io.modelcontextprotocol.modern.server.McpSyncResponse;
+import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.modern.server.feature.McpSyncTool;
 import io.modelcontextprotocol.modern.server.feature.McpSyncToolRepository;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
@@ -22,60 +24,73 @@ import org.jspecify.annotations.Nullable;
 
 /** Presents a {@link Toolbox} to the SDK's server. */
 final class SdkTools implements McpSyncToolRepository {
-  private final Toolbox toolbox;
-  private final Call user;
-  private final @Nullable Admission admission;
-  private final Tickets tickets = new Tickets();
+  private final Caller caller;
+  private final Tickets tickets;
 
-  /** {@code admission} is null where the transport bounds the calls itself. */
-  SdkTools(Toolbox toolbox, Call user, @Nullable Admission admission) {
-    this.toolbox = toolbox;
-    this.user = user;
-    this.admission = admission;
+  private SdkTools(Caller caller, Tickets tickets) {
+    this.tickets = tickets;
+    this.caller = caller;
   }
 
-  McpFeature feature() {
-    // The toolbox checks the arguments. The SDK's refusal would have no envelope and no audit.
-    return ToolsFeature.ofSync(
-        this,
-        Json.SDK,
-        (schema, value) -> ValidationResponse.asValid(null),
-        0,
-        McpSchema.CacheScope.PRIVATE);
+  static McpServer server(Caller caller, Tickets tickets, String version, byte[] stateKey) {
+    return McpServer.builder()
+        .serverInfo(
+            new McpSchema.Implementation(Protocol.SERVER_NAME, null, version, null, null, null))
+        .instructions(caller.toolbox().instructions())
+        .jsonMapper(Json.SDK)
+        .requestStateCodec(
+            HmacRequestStateCodec.builder()
+                .key(stateKey)
+                .ttl(Question.PATIENCE)
+                .jsonMapper(Json.SDK)
+                .build())
+        // The toolbox checks the arguments. The SDK's refusal would have no envelope and no audit.
+        .feature(
+            ToolsFeature.ofSync(
+                new SdkTools(caller, tickets),
+                Json.SDK,
+                (schema, value) -> ValidationResponse.asValid(null),
+                0,
+                McpSchema.CacheScope.PRIVATE))
+        .build();
+  }
+
+  /** Does the work on this thread. */
+  static JSONRPCResponse answer(McpServer server, Exchange exchange, JSONRPCRequest request) {
+    McpTransportResponse response = server.handleBlocking(exchange.context(), request).block();
+    if (response instanceof McpTransportResponse.Result result) {
+      return result.response();
+    }
+    if (response instanceof McpTransportResponse.Error error) {
+      return error.response();
+    }
+    throw new IllegalStateException("The SDK's server gave no single reply");
   }
 
   @Override
   public ToolsPage list(McpRequestContext context, @Nullable String cursor) {
-    return ToolsPage.of(toolbox.refreshed().stream().map(SdkTools::definition).toList());
+    return ToolsPage.of(caller.toolbox().refreshed().stream().map(SdkTools::definition).toList());
   }
 
   @Override
   public @Nullable McpSyncTool find(McpRequestContext context, String name) {
-    Tool tool = toolbox.find(name);
+    Tool tool = caller.find(name, client(context));
     if (tool == null) {
-      toolbox.recordUnknownTool(caller(context));
       return null;
     }
+    // A call needs none of the description, which is slow to convert.
+    var named = new McpSchema.Tool(name, null, null, tool.inputSchema(), null, null, null, null);
     return McpSyncTool.of(
-        definition(tool), (same, request) -> McpSyncResponse.result(call(tool, same, request)));
+        named, (same, request) -> McpSyncResponse.result(call(tool, same, request)));
   }
 
   private static McpSchema.Tool definition(Tool tool) {
-    var annotations =
-        new McpSchema.ToolAnnotations(
-            null,
-            /* readOnlyHint= */ tool.readOnly(),
-            /* destructiveHint= */ !tool.readOnly(),
-            /* idempotentHint= */ null,
-            /* openWorldHint= */ false);
-    return new McpSchema.Tool(
-        tool.name(), null, tool.description(), tool.inputSchema(), null, annotations, null, null);
+    return Json.MAPPER.convertValue(tool.definition(), McpSchema.Tool.class);
   }
 
   private CallToolOutcome call(Tool tool, McpRequestContext context, CallToolRequest request) {
     if (!context.clientCapabilities().supportsElicitationForm()) {
-      return outcome(
-          run(tool, context, request, Exchange.of(context.transportContext()).consent()));
+      return outcome(run(tool, context, request, null));
     }
     var repeated = new RepeatedCall(tickets, request);
     ToolResult result = run(tool, context, request, repeated);
@@ -85,19 +100,8 @@ final class SdkTools implements McpSyncToolRepository {
   private ToolResult run(
       Tool tool, McpRequestContext context, CallToolRequest request, @Nullable Consent consent) {
     Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
-    Call call = caller(context);
-    if (admission == null) {
-      return toolbox.call(tool, arguments, consent == null ? call : call.consent(consent));
-    }
-    try (Admission.Turn turn =
-        admission.enter(
-            toolbox.databaseOf(tool, arguments),
-            Exchange.of(context.transportContext()).cancellation())) {
-      return toolbox.call(
-          tool, arguments, consent == null ? call : call.consent(turn.yieldingTo(consent)));
-    } catch (SqlveilException busy) {
-      return toolbox.refuse(tool, arguments, call, busy);
-    }
+    Exchange exchange = Exchange.of(context.transportContext());
+    return caller.run(tool, arguments, client(context), exchange.cancellation(), consent);
   }
 
   private static CallToolOutcome outcome(ToolResult result) {
@@ -109,8 +113,7 @@ final class SdkTools implements McpSyncToolRepository {
         .build();
   }
 
-  private Call caller(McpRequestContext context) {
-    Call call = user.cancellation(Exchange.of(context.transportContext()).cancellation());
-    return context.clientInfo() == null ? call : call.client(context.clientInfo().name());
+  private static @Nullable String client(McpRequestContext context) {
+    return context.clientInfo() == null ? null : context.clientInfo().name();
   }
 }

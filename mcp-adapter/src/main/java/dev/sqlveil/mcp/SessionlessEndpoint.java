@@ -58,7 +58,7 @@ final class SessionlessEndpoint implements McpRequestManager {
             calls.watching(
                 (HttpServletRequest) context.get(REQUEST),
                 exchange.cancellation(),
-                () -> protocol.server.handleBlocking(exchange.context(), request).block()));
+                () -> protocol.server().handleBlocking(exchange.context(), request).block()));
   }
 
   @Override

@@ -5,13 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sqlveil.database.Cancellation;
-import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
-import io.modelcontextprotocol.modern.McpStdio;
-import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,11 +17,10 @@ import java.io.SequenceInputStream;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * JSON-RPC over a pair of streams, one message a line.
@@ -42,9 +38,10 @@ final class StdioTransport {
   private final HandshakeSession session;
   private final LineSplitter lines;
   private final OutputStream out;
-  private final ExecutorService toolCalls = threads(ToolServer.CONCURRENT_CALLS, "sqlveil-call");
+  private final ExecutorService toolCalls =
+      Workers.upTo(ToolServer.CONCURRENT_CALLS, "sqlveil-call");
   // Apart from the tool calls, so that a ping or a listing never waits behind a slow query.
-  private final ExecutorService protocolCalls = threads(1, "sqlveil-protocol");
+  private final ExecutorService protocolCalls = Workers.upTo(1, "sqlveil-protocol");
   private final Semaphore queueSpace = new Semaphore(MAX_QUEUED_BYTES);
   private final Map<Object, Cancellation> pending = new ConcurrentHashMap<>();
   private volatile boolean clientGone;
@@ -97,12 +94,12 @@ final class StdioTransport {
     }
     JSONRPCMessage message;
     try {
-      message = JsonRpc.deserializeMessage(Json.SDK, line);
+      message = Messages.parse(line);
     } catch (IOException notJson) {
       reject(null, ErrorCodes.PARSE_ERROR, "Parse error: expected one JSON object a line");
       return;
-    } catch (JsonRpc.InvalidMessageException invalid) {
-      reject(invalid.id(), ErrorCodes.INVALID_REQUEST, "Invalid JSON-RPC message");
+    } catch (Messages.Invalid invalid) {
+      reject(invalid.id, ErrorCodes.INVALID_REQUEST, "Invalid JSON-RPC message");
       return;
     }
     if (message instanceof JSONRPCRequest request) {
@@ -115,14 +112,14 @@ final class StdioTransport {
   }
 
   private void dispatch(JSONRPCRequest request, int size) {
-    Object key = McpStdio.idKey(request.id());
+    Object key = Messages.key(request.id());
     Cancellation cancellation = new Cancellation();
     if (pending.putIfAbsent(key, cancellation) != null) {
       reject(request.id(), ErrorCodes.INVALID_REQUEST, "A request with this id is still running");
       return;
     }
-    // Assembled here, so that a handshake takes effect in order; the work starts in block().
-    Mono<McpTransportResponse> work =
+    // Assembled here, so that a handshake takes effect in order; the work starts in await().
+    Supplier<JSONRPCResponse> work =
         session.handle(new Exchange(cancellation, this::send), request);
     enqueue(
         request.method().equals("tools/call") ? toolCalls : protocolCalls,
@@ -173,7 +170,7 @@ final class StdioTransport {
   /** Some clients write the id last, so it is looked for while the rest of the line streams by. */
   private @Nullable Object idOfOverlong(byte[] start) throws IOException {
     InputStream line = new SequenceInputStream(new ByteArrayInputStream(start), lines);
-    try (JsonParser parser = Json.MAPPER.createParser(line)) {
+    try (JsonParser parser = PlainJson.FACTORY.createParser(line)) {
       parser.nextToken();
       for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
         JsonToken value = parser.nextToken();
@@ -189,15 +186,5 @@ final class StdioTransport {
     } catch (IOException notJson) {
       return null;
     }
-  }
-
-  private static ExecutorService threads(int count, String name) {
-    return Executors.newFixedThreadPool(
-        count,
-        task -> {
-          Thread thread = new Thread(task, name);
-          thread.setDaemon(true);
-          return thread;
-        });
   }
 }

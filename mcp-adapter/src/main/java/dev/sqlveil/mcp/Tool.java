@@ -33,6 +33,20 @@ record Tool(
     return accepted;
   }
 
+  /** As {@code tools/list} gives it. */
+  Map<String, Object> definition() {
+    Map<String, Object> annotations = new LinkedHashMap<>();
+    annotations.put("readOnlyHint", readOnly);
+    annotations.put("destructiveHint", !readOnly);
+    annotations.put("openWorldHint", false);
+    Map<String, Object> definition = new LinkedHashMap<>();
+    definition.put("name", name);
+    definition.put("description", description);
+    definition.put("inputSchema", inputSchema());
+    definition.put("annotations", annotations);
+    return definition;
+  }
+
   Map<String, Object> inputSchema() {
     Map<String, Object> properties = new LinkedHashMap<>();
     parameters.forEach(parameter -> properties.put(parameter.name(), parameter.schema()));

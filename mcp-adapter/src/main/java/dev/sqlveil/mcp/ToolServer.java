@@ -66,10 +66,9 @@ public final class ToolServer implements AutoCloseable {
    * request has its reply. Closes neither stream.
    */
   public void serve(InputStream in, OutputStream out) throws IOException {
-    var tools = new SdkTools(toolbox, Call.of("mcp"), null);
-    var session =
-        new HandshakeSession(new Protocol(toolbox, tools, version, Protocol.randomKey()), null);
-    var transport = new StdioTransport(session, in, out);
+    var protocol =
+        new Protocol(new Caller(toolbox, Call.of("mcp"), null), version, Protocol::randomKey);
+    var transport = new StdioTransport(new HandshakeSession(protocol, null), in, out);
     transports.add(transport);
     try {
       transport.run();

@@ -10,13 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs tools so that every call, good or bad, gets one audit record and one enveloped result. */
 final class Toolbox {
-  private static final Logger LOG = LoggerFactory.getLogger(Toolbox.class);
-
   private final Databases databases;
   private final Logs logs;
   private final AuditListener audit;
@@ -119,11 +116,12 @@ final class Toolbox {
     } catch (SqlveilException error) {
       // The reply does not say which rule is wrong, because it may name a denied table.
       if (error.getCause() instanceof PolicyException rule) {
-        LOG.error("The policy does not fit the database: {}", rule.getMessage());
+        LoggerFactory.getLogger(Toolbox.class)
+            .error("The policy does not fit the database: {}", rule.getMessage());
       }
       return error;
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError fault) {
-      LOG.error("A tool failed", fault);
+      LoggerFactory.getLogger(Toolbox.class).error("A tool failed", fault);
       return new SqlveilException(
           "internal_error",
           "sqlveil failed to answer this call.",
