@@ -34,7 +34,7 @@ final class DoctorCommand implements Action {
 
   @Mixin OneDatabase target = new OneDatabase();
 
-  private long lastProgressNanos = System.nanoTime();
+  private long lastProgressNanos;
 
   @Override
   public int run(Terminal terminal) throws IOException {
@@ -61,6 +61,9 @@ final class DoctorCommand implements Action {
 
   private void showProgress(int done, int total, Terminal terminal) {
     long now = System.nanoTime();
+    if (done == 1) {
+      lastProgressNanos = now;
+    }
     boolean nextFifth = total >= MANY_TABLES && done * 5L / total > (done - 1) * 5L / total;
     if (nextFifth || now - lastProgressNanos > TimeUnit.SECONDS.toNanos(2)) {
       lastProgressNanos = now;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlveil.database.Checkup.Item;
 import dev.sqlveil.database.Checkup.Topic;
 import dev.sqlveil.guard.NamePattern;
+import dev.sqlveil.guard.Policy;
 import dev.sqlveil.guard.PolicyReview;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Column;
@@ -41,7 +42,11 @@ final class PolicyItems {
               .toList();
       items.add(
           unseen.isEmpty()
-              ? Item.ok(Topic.POLICY, "No rule fails to match.")
+              ? Item.ok(
+                  Topic.POLICY,
+                  hasRules(review.policy())
+                      ? "Every rule matches something."
+                      : "The policy has no rules; `deny_tables` would close a table.")
               : Item.note(
                   Topic.POLICY,
                   "This login sees nothing that these denials match: "
@@ -60,6 +65,17 @@ final class PolicyItems {
                 "Tables and views open to agents: %s. Denied: %s."
                     .formatted(open, denied.isEmpty() ? "none" : some(denied))));
     return items;
+  }
+
+  private static boolean hasRules(Policy policy) {
+    return !Stream.of(
+            policy.schemas(),
+            policy.denyTables(),
+            policy.allowFunctions(),
+            policy.mask(),
+            policy.unmask(),
+            policy.lookup())
+        .allMatch(List::isEmpty);
   }
 
   private static List<Item> masks(PolicyReview review) {
@@ -95,6 +111,15 @@ final class PolicyItems {
     review
         .hiddenViews()
         .forEach((view, why) -> items.add(Item.note(Topic.VIEWS, "is hidden: " + why).about(view)));
+    List<QualifiedName> calling = List.copyOf(review.viewsWithUnlistedFunctions().keySet());
+    if (!calling.isEmpty()) {
+      items.add(
+          Item.note(
+              Topic.VIEWS,
+              "What your own functions return is masked until `allow_functions` lists them. They are called by "
+                  + some(calling)
+                  + "."));
+    }
     return items;
   }
 
