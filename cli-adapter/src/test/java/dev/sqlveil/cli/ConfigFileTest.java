@@ -112,6 +112,13 @@ class ConfigFileTest {
         .doesNotContain("canary");
   }
 
+  @Test
+  void aNoBreakSpaceIsNamedAsTheCause() throws IOException {
+    Path config = config("version:\u00a01\nconnections:\n");
+
+    assertThat(sqlveil("serve", "--config", config).err()).contains("no-break space");
+  }
+
   private Path config(String yaml) throws IOException {
     return Files.writeString(folder.resolve("sqlveil.yaml"), yaml);
   }

@@ -7,6 +7,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
@@ -51,10 +52,19 @@ final class YamlFile {
 
   private static String problem(MarkedYamlEngineException malformed) {
     String problem = malformed.getProblem();
+    if (malformed.getProblemMark().filter(YamlFile::followsNoBreakSpace).isPresent()) {
+      return problem
+          + "; a no-break space (U+00A0) stands here or above, where a plain one may be meant";
+    }
     if (problem.contains("alias") || String.valueOf(malformed.getContext()).contains("alias")) {
       return "a value that starts with * needs quotes, as in \"*.phone\"";
     }
     return problem.contains("tag") ? "a value that starts with ! needs quotes" : problem;
+  }
+
+  /** Text copied from a web page brings them, and the parser stumbles a line or two later. */
+  private static boolean followsNoBreakSpace(Mark mark) {
+    return Arrays.stream(mark.getBuffer()).limit(mark.getPointer() + 1L).anyMatch(c -> c == 0xa0);
   }
 
   private static PolicyException unreadable(Path file, Exception failure) {
