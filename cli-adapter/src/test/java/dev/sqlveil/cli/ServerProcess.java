@@ -31,17 +31,24 @@ final class ServerProcess implements AutoCloseable {
   ServerProcess(Era era, Path folder, String... options) throws IOException {
     this.era = era;
     log = folder.resolve("stderr.txt");
+    process = command(folder, options).redirectError(log.toFile()).start();
+    replies = process.inputReader(UTF_8);
+  }
+
+  /** Keeps the server's state and config in the folder. */
+  static ProcessBuilder command(Path folder, String... options) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx128m"));
     command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp"));
     command.addAll(List.of(System.getProperty("java.class.path"), Main.class.getName(), "serve"));
     command.addAll(List.of(options));
-    ProcessBuilder builder = new ProcessBuilder(command).redirectError(log.toFile());
+    ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().put("XDG_STATE_HOME", folder.toString());
+    builder.environment().put("XDG_CONFIG_HOME", folder.toString());
     builder.environment().put("LC_ALL", "C");
-    process = builder.start();
-    replies = process.inputReader(UTF_8);
+    builder.environment().remove("SQLVEIL_TOKEN");
+    return builder;
   }
 
   /** Opens the conversation as a client of this era does, and returns the server's answer. */

@@ -1,5 +1,6 @@
 package dev.sqlveil.database;
 
+import dev.sqlveil.guard.Policy;
 import dev.sqlveil.guard.SqlGuard;
 import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.syntax.Token;
@@ -33,6 +34,7 @@ final class Disclosure {
   private final SqlGuard guard;
   private final Redactor redactor;
   private final HiddenNames hiddenNames;
+  private final boolean showsSizes;
   private final Map<String, String> cleaned = new HashMap<>();
   private final Map<String, String> types = new HashMap<>();
 
@@ -41,7 +43,8 @@ final class Disclosure {
 
   private final Set<String> knownNames = new HashSet<>();
 
-  private Disclosure(Catalog whole, SqlGuard guard, Redactor redactor) {
+  private Disclosure(Catalog whole, SqlGuard guard, Policy policy, Redactor redactor) {
+    this.showsSizes = policy.sendRows() == Policy.SendRows.ALWAYS;
     this.visible = guard.visibleCatalog();
     this.engine = Engine.of(whole.dialect());
     this.guard = guard;
@@ -59,8 +62,8 @@ final class Disclosure {
     }
   }
 
-  static Catalog of(Catalog whole, SqlGuard guard, Redactor redactor) {
-    Disclosure disclosure = new Disclosure(whole, guard, redactor);
+  static Catalog of(Catalog whole, SqlGuard guard, Policy policy, Redactor redactor) {
+    Disclosure disclosure = new Disclosure(whole, guard, policy, redactor);
     Catalog visible = disclosure.visible;
     return visible.withRelations(visible.relations().stream().map(disclosure::relation).toList());
   }
@@ -98,7 +101,7 @@ final class Disclosure {
         relation.partitionKey() == null ? null : sql(relation.partitionKey(), masked),
         definition(relation, !masked.isEmpty()),
         cleanOrNull(relation.comment()),
-        relation.rowEstimate());
+        showsSizes ? relation.rowEstimate() : -1);
   }
 
   private Column clearColumn(Column column) {

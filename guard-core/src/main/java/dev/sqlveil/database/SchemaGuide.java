@@ -64,7 +64,8 @@ public final class SchemaGuide {
       Redactor redactor,
       @Nullable IndexCache cache) {
     Path indexFile = cache == null ? null : cache.file(catalog);
-    return new SchemaGuide(Disclosure.of(catalog, guard, redactor), guard, policy, indexFile);
+    return new SchemaGuide(
+        Disclosure.of(catalog, guard, policy, redactor), guard, policy, indexFile);
   }
 
   /** A map of the database in at most 4 KB. */

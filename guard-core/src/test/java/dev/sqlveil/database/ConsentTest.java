@@ -6,6 +6,7 @@ import static dev.sqlveil.database.Fixtures.sharedShop;
 import static dev.sqlveil.database.Fixtures.shopPolicy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlveil.guard.Policy;
 import dev.sqlveil.guard.Policy.SendRows;
 import dev.sqlveil.testing.Engine;
 import dev.sqlveil.testing.TestDatabase;
@@ -36,6 +37,19 @@ class ConsentTest {
     assertThat(shop.explain("SELECT id FROM orders").rows()).isEmpty();
     assertThat(shop.sampleRows("orders").rows()).isEmpty();
     assertThat(failure(() -> shop.select("SELECT * FROM payroll")).refused()).isTrue();
+  }
+
+  @Test
+  void schemaRepliesTellNoSizesUnlessRowsAreAlwaysSent() {
+    try (TestDatabase sized = TestDatabase.shop(Engine.SQLITE).execute("ANALYZE")) {
+      for (SendRows rule : SendRows.values()) {
+        Policy policy = Policy.builder().sendRows(rule).build();
+        GuardedDatabase shop = GuardedDatabase.of(sized.dataSource(), policy);
+
+        assertThat(shop.searchSchema("orders").results().get(0).rows() >= 0)
+            .isEqualTo(rule == SendRows.ALWAYS);
+      }
+    }
   }
 
   @Test

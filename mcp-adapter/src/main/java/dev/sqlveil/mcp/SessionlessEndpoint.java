@@ -1,26 +1,27 @@
 package dev.sqlveil.mcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sqlveil.database.Cancellation;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
-import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.Map;
 import reactor.core.publisher.Mono;
 
 /** Revision 2026-07-28 over HTTP: the SDK's transport, with a hang-up taken as a cancel. */
 final class SessionlessEndpoint implements McpRequestManager {
   private static final String REQUEST = HttpServletRequest.class.getName();
-
-  /** A reply repeats its request's id, and must stay within 1 MiB. */
-  private static final int MAX_ID_CHARS = 512;
 
   private final Protocol protocol;
   private final HttpCalls calls;
@@ -40,18 +41,30 @@ final class SessionlessEndpoint implements McpRequestManager {
   }
 
   void post(BufferedRequest request, HttpServletResponse response)
-      throws IOException, ServletException {
-    transport.service(request, response);
+      throws HttpError, IOException, ServletException {
+    // Held back, so that its size can be checked and it leaves in one piece.
+    var reply = new StringWriter();
+    transport.service(
+        request,
+        new HttpServletResponseWrapper(response) {
+          @Override
+          public PrintWriter getWriter() {
+            return new PrintWriter(reply);
+          }
+        });
+    byte[] body = reply.toString().getBytes(UTF_8);
+    if (body.length > ToolServer.MAX_MESSAGE_BYTES) {
+      throw new HttpError(400, "The reply would pass 1 MiB.");
+    }
+    if (body.length > 0) {
+      response.setContentLength(body.length);
+      response.getOutputStream().write(body);
+    }
   }
 
   @Override
   public Mono<McpTransportResponse> handleBlocking(
       McpTransportContext context, JSONRPCRequest request) {
-    if (request.id() instanceof String id && id.length() > MAX_ID_CHARS) {
-      return Mono.just(
-          McpTransportResponse.error(
-              Messages.error(null, ErrorCodes.INVALID_REQUEST, "The id is too long")));
-    }
     var exchange = new Exchange(new Cancellation(), message -> {});
     return Mono.fromSupplier(
         () ->
