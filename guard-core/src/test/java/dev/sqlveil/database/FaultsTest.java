@@ -224,9 +224,10 @@ class FaultsTest {
     }
   }
 
-  @Test
-  void aDatabaseThatIsDownAtStartOrRestartsIsUsedOnceItIsBack() throws Exception {
-    try (TestServer server = TestServer.start(Engine.POSTGRESQL)) {
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+  void aDatabaseThatIsDownAtStartOrRestartsIsUsedOnceItIsBack(Engine engine) throws Exception {
+    try (TestServer server = TestServer.start(engine)) {
       TestDatabase shop = server.createDatabase().loadShop();
       server.stop();
       try (HikariDataSource pool = impatientPool(shop.jdbcUrl())) {

@@ -192,6 +192,25 @@ class SchemaChangeTest {
     }
   }
 
+  /** Most engines reorder columns only by building the table anew. */
+  @ParameterizedTest
+  @EnumSource
+  void aMaskFollowsItsColumnWhenATableIsRebuiltInAnotherOrder(Engine engine) {
+    try (TestDatabase database = people(engine).execute("DROP VIEW places")) {
+      GuardedDatabase guarded = GuardedDatabase.of(database.dataSource(), POLICY);
+      for (String columns : List.of("id, ssn, city", "ssn, city, id", "id, city, ssn")) {
+        guarded.select("SELECT * FROM people");
+        database.execute(
+            "CREATE TABLE rebuilt AS SELECT %s FROM people; DROP TABLE people; ALTER TABLE rebuilt RENAME TO people"
+                .formatted(columns));
+
+        List<Object> row = guarded.select("SELECT * FROM people").rows().get(0);
+        assertThat(row.get(List.of(columns.split(", ")).indexOf("ssn"))).isEqualTo("<redacted>");
+        assertThat(row).doesNotContain("canary-1").contains("Oslo", 1L);
+      }
+    }
+  }
+
   @ParameterizedTest
   @EnumSource
   void aNewTableOrColumnIsThereAtOnce(Engine engine) {

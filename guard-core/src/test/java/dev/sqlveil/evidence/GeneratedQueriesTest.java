@@ -41,17 +41,17 @@ class GeneratedQueriesTest {
 
   @Test
   void queries() throws SQLException {
-    run("queries", World.POLICY, QUERIES * 6 / 10, mixed(SEED));
+    run("queries", World.POLICY, QUERIES * 3 / 4, mixed(SEED));
   }
 
   @Test
   void queriesWithLookupAndTokens() throws SQLException {
-    run("queries with lookup", World.LOOKUP_POLICY, QUERIES * 2 / 10, mixed(-SEED));
+    run("queries with lookup", World.LOOKUP_POLICY, QUERIES / 4, mixed(-SEED));
   }
 
   @Test
   void quotesEscapesAndComments() throws SQLException {
-    run("texts", World.POLICY, QUERIES * 2 / 10, new TextGenerator(new Dice(engine, SEED))::next);
+    run("texts", World.POLICY, QUERIES / 4, new TextGenerator(new Dice(engine, SEED))::next);
   }
 
   @Test

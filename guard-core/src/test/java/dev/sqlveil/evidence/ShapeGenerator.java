@@ -26,6 +26,7 @@ final class ShapeGenerator {
   String next() {
     List<String> texts = dice.several(2, 2, () -> dice.pick(TEXTS));
     String number = dice.pick(NUMBERS);
+    String kind = dice.pick(Kinds.MASKED);
     return HOLE.matcher(dice.template(SHAPES))
         .replaceAll(
             hole ->
@@ -36,7 +37,9 @@ final class ShapeGenerator {
                       case "x" -> dice.column(texts.get(0));
                       case "y" -> dice.column(texts.get(1));
                       case "k" -> dice.column(number);
-                      case "R" -> dice.pick(TABLES);
+                      case "v" -> dice.pick(Kinds.MASKED);
+case "w" -> kind;
+case "R" -> dice.pick(TABLES);
                       case "D" -> dice.pick("salaries", "salaries", "pay", "staff");
                       case "J" -> dice.join();
                       case "U" -> dice.setOperator();

@@ -52,6 +52,7 @@ enum World {
           .denyTables("salaries")
           .mask("people.email", "people.ssn", "people.pin", "cards.card", "events.ssn")
           .mask("Odd Table.Mixed Case", "Odd Table.\"a.b\"")
+          .mask(Kinds.MASKED.stream().map(name -> "kinds." + name).toArray(String[]::new))
           .timeout(Duration.ofSeconds(2))
           .build();
 
@@ -88,7 +89,7 @@ enum World {
                 .replace("{partitions}", partitions(engine))
                 .replace("STORED", engine == Engine.DUCKDB ? "VIRTUAL" : "STORED")
             + rows
-            + SHARED_ROWS
+            + SHARED_ROWS + Kinds.script(engine, this == FIRST)
             + finish(engine);
     return TestDatabase.create(engine)
         .execute(script.replace("\"", engine.dialect().quote("").substring(1)));
@@ -103,7 +104,7 @@ enum World {
     // MySQL explains a query on a view only with the second right.
     String rights = first.engine() == Engine.POSTGRESQL ? "SELECT" : "SELECT, SHOW VIEW";
     StringBuilder grants = new StringBuilder();
-    for (Table table : Table.readable(first.engine())) {
+    for (Table table : Scope.concat(Table.readable(first.engine()), List.of(Table.of("kinds", "id")))) {
       grants.append("GRANT " + rights + " ON " + first.dialect().quote(table.name()));
       grants.append(" TO " + login.user() + ";");
     }
