@@ -42,6 +42,7 @@ final class SqliteSession extends Session {
   private boolean wasWritable;
   private boolean inSavepoint;
   private boolean writing;
+  private boolean indexesOff;
 
   SqliteSession(Connection connection, Deadline deadline) throws SQLException {
     super(connection, deadline);
@@ -85,6 +86,9 @@ final class SqliteSession extends Session {
           database.call("limit", limit.getKey(), limit.getValue());
         }
       }
+      if (indexesOff) {
+        execute("PRAGMA automatic_index = on");
+      }
       if (wasWritable) {
         execute("PRAGMA query_only = off");
       }
@@ -99,6 +103,10 @@ final class SqliteSession extends Session {
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
     begin();
+    if (query.readsMasks() && SqliteAutomaticIndexes.mayHoldMask(this, query)) {
+      indexesOff = true;
+      execute("PRAGMA automatic_index = off");
+    }
     QueryResult result;
     try (PreparedStatement statement = prepare(query.sql())) {
       bind(statement, query.parameters());
