@@ -214,7 +214,13 @@ final class QueryCall {
     try {
       return session.run(
           new Query(
-              prefix + query.sql(), bound, rowLimit + 1, rowByRow, shapeOnly && purpose != Purpose.PLAN, checked.schema(), fingerprint),
+              prefix + query.sql(),
+              bound,
+              rowLimit + 1,
+              rowByRow,
+              shapeOnly && purpose != Purpose.PLAN,
+              checked.schema(),
+              fingerprint),
           reader);
     } catch (SQLException e) {
       throw EngineErrors.whileQuerying(

@@ -72,7 +72,8 @@ final class SqliteAutomaticIndexes {
                 reads.add(new long[] {page, program.getLong(4)});
               }
             }
-            case "IdxInsert" -> readsBefore = indexCursors.contains(cursor) ? reads.size() : readsBefore;
+            case "IdxInsert" ->
+                readsBefore = indexCursors.contains(cursor) ? reads.size() : readsBefore;
             default -> {}
           }
         }

@@ -95,7 +95,8 @@ class SchemaChangeTest {
       owner.execute("SET lock_wait_timeout = " + (engine == Engine.MYSQL ? 1 : 0));
       var never = new Cancellation();
       Schema schema = new SchemaKeeper(database.dataSource(), POLICY).current(never);
-      var query = new Query(quotingError(engine), List.of(), 1, false, false, schema, connection -> true);
+      var query =
+          new Query(quotingError(engine), List.of(), 1, false, false, schema, connection -> true);
       try (Session session =
           Session.borrow(database.dataSource(), new Deadline(POLICY.timeout(), never))) {
         assertThatThrownBy(

@@ -58,15 +58,19 @@ class StoppingTest {
   void aNetworkThatFallsSilentEndsInATimeoutAndANewConnection(Engine engine) throws Exception {
     TestDatabase shop = sharedShop(engine);
     try (var relay = new Relay(shop.port());
-        var pool = new HikariDataSource(ownPool(shop.jdbcUrl().replace(":" + shop.port(), ":" + relay.port()), 1))) {
-      GuardedDatabase guarded = GuardedDatabase.of(pool, shopPolicy(shop).timeout(Duration.ofSeconds(1)).build());
+        var pool =
+            new HikariDataSource(
+                ownPool(shop.jdbcUrl().replace(":" + shop.port(), ":" + relay.port()), 1))) {
+      GuardedDatabase guarded =
+          GuardedDatabase.of(pool, shopPolicy(shop).timeout(Duration.ofSeconds(1)).build());
       guarded.select("SELECT 1");
 
       relay.setSilent(true);
       assertThat(failure(() -> guarded.select("SELECT 1")).code()).isEqualTo("timeout");
 
       relay.setSilent(false);
-      assertThat(cell(GuardedDatabase.of(pool, shopPolicy(shop).build()).select("SELECT 1"))).isEqualTo(1L);
+      assertThat(cell(GuardedDatabase.of(pool, shopPolicy(shop).build()).select("SELECT 1")))
+          .isEqualTo(1L);
     }
   }
 

@@ -24,8 +24,11 @@ final class Guarded implements AutoCloseable {
     PoolSettings settings = PoolSettings.forUrl(database.jdbcUrl());
     HikariConfig config = new HikariConfig();
     config.setJdbcUrl(database.jdbcUrl());
-    settings.driverProperties().forEach(config::addDataSourceProperty);
-    config.setReadOnly(settings.readOnly());
+    // A process can open a DuckDB file in one way only, and the fixture writes to it.
+    if (database.engine() != Engine.DUCKDB) {
+      settings.driverProperties().forEach(config::addDataSourceProperty);
+      config.setReadOnly(settings.readOnly());
+    }
     config.setAutoCommit(settings.autoCommit());
     config.setMinimumIdle(0);
     config.setMaximumPoolSize(2);

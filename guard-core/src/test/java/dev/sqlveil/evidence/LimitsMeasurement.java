@@ -56,10 +56,14 @@ public final class LimitsMeasurement {
 
   private void growth() {
     for (int size : new int[] {2_500, 10_000, 40_000}) {
-      report(size + " items in IN", "SELECT * FROM v0 WHERE id IN (" + repeated(size, ",", String::valueOf) + ")");
+      report(
+          size + " items in IN",
+          "SELECT * FROM v0 WHERE id IN (" + repeated(size, ",", String::valueOf) + ")");
     }
     for (int size : new int[] {125, 500, 2_000}) {
-      report(size + " UNION ALL arms", repeated(size, " UNION ALL ", i -> "SELECT id, email FROM v0 WHERE id = " + i));
+      report(
+          size + " UNION ALL arms",
+          repeated(size, " UNION ALL ", i -> "SELECT id, email FROM v0 WHERE id = " + i));
     }
     for (int size : new int[] {15, 60, 240}) {
       report(size + " CTEs, each using the last twice", doublingCtes(size, "a.id, b.email"));

@@ -1,6 +1,7 @@
 package dev.sqlveil.evidence;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sqlveil.guard.SqlGuard;
 import dev.sqlveil.guard.Violation;
@@ -19,7 +20,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The SELECTs in the help tables of MySQL and MariaDB, judged on syntax alone. None is run. */
 class ManualExamplesTest {
-  private static final Pattern SELECT = Pattern.compile("(?m)^(?:mysql> )?((?:SELECT|WITH) [^;]+);");
+  private static final Pattern SELECT =
+      Pattern.compile("(?m)^(?:mysql> )?((?:SELECT|WITH) [^;]+);");
   private static final int PARSE_ERROR = 1064;
 
   @ParameterizedTest
@@ -29,14 +31,13 @@ class ManualExamplesTest {
     Tally tally = new Tally("examples in the help of " + engine);
     try (TestDatabase database = TestDatabase.create(engine);
         Connection connection = database.connect()) {
-      for (String sql : examples(connection)) {
+      Set<String> examples = examples(connection);
+      assumeFalse(examples.isEmpty(), "this server has no help tables");
+      for (String sql : examples) {
         if (parses(connection, sql)) {
           List<Violation> violations = guard.check(sql).violations();
           String code = violations.isEmpty() ? "allowed" : violations.get(0).code();
           tally.count(code);
-          if (!violations.isEmpty() && !sql.contains("@")) {
-            System.out.println(code + ": " + violations.get(0).message() + " " + sql.replaceAll("\\s+", " "));
-          }
         }
       }
     }

@@ -127,8 +127,10 @@ final class Oracles implements AutoCloseable {
     if (!answer.ran()) {
       return new Outcome("runs only directly", answer.json() + sent);
     }
+    // On SQLite, a mask can also take an index away.
+    boolean samePlan = !blinded && (engine != Engine.SQLITE || !checked.readsMaskedRelation());
     return expected
-        .differenceFrom(answer.result(), !blinded)
+        .differenceFrom(answer.result(), samePlan)
         .map(difference -> new Outcome("wrong answer", difference + sent))
         .orElse(Outcome.fine(answer.maskedColumns().isEmpty() ? "ran" : "ran with masks"));
   }

@@ -38,8 +38,8 @@ final class ShapeGenerator {
                       case "y" -> dice.column(texts.get(1));
                       case "k" -> dice.column(number);
                       case "v" -> dice.pick(Kinds.MASKED);
-case "w" -> kind;
-case "R" -> dice.pick(TABLES);
+                      case "w" -> kind;
+                      case "R" -> dice.pick(TABLES);
                       case "D" -> dice.pick("salaries", "salaries", "pay", "staff");
                       case "J" -> dice.join();
                       case "U" -> dice.setOperator();

@@ -89,7 +89,8 @@ enum World {
                 .replace("{partitions}", partitions(engine))
                 .replace("STORED", engine == Engine.DUCKDB ? "VIRTUAL" : "STORED")
             + rows
-            + SHARED_ROWS + Kinds.script(engine, this == FIRST)
+            + SHARED_ROWS
+            + Kinds.script(engine, this == FIRST)
             + finish(engine);
     return TestDatabase.create(engine)
         .execute(script.replace("\"", engine.dialect().quote("").substring(1)));
@@ -104,7 +105,8 @@ enum World {
     // MySQL explains a query on a view only with the second right.
     String rights = first.engine() == Engine.POSTGRESQL ? "SELECT" : "SELECT, SHOW VIEW";
     StringBuilder grants = new StringBuilder();
-    for (Table table : Scope.concat(Table.readable(first.engine()), List.of(Table.of("kinds", "id")))) {
+    for (Table table :
+        Scope.concat(Table.readable(first.engine()), List.of(Table.of("kinds", "id")))) {
       grants.append("GRANT " + rights + " ON " + first.dialect().quote(table.name()));
       grants.append(" TO " + login.user() + ";");
     }
