@@ -32,6 +32,12 @@ final class Chars {
     return c == ' ' || c == '\t';
   }
 
+  /** As {@link #at}, but a no-break space, which pages put between digits, reads as a space. */
+  static char separatorAt(String text, int i) {
+    char c = at(text, i);
+    return c == '\u00A0' || c == '\u202F' ? ' ' : c;
+  }
+
   static boolean isLineBreak(char c) {
     return c == '\n' || c == '\r';
   }

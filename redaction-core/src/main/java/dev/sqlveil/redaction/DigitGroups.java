@@ -3,6 +3,7 @@ package dev.sqlveil.redaction;
 import static dev.sqlveil.redaction.Chars.at;
 import static dev.sqlveil.redaction.Chars.isDigit;
 import static dev.sqlveil.redaction.Chars.isWord;
+import static dev.sqlveil.redaction.Chars.separatorAt;
 import static dev.sqlveil.redaction.Chars.skipDigits;
 
 import org.jspecify.annotations.Nullable;
@@ -24,9 +25,9 @@ record DigitGroups(int start, int end, int digits, int groups, long shape, char 
     int digits = end - start;
     int groups = 1;
     long shape = Math.min(digits, 15);
-    char separator = at(text, end);
+    char separator = separatorAt(text, end);
     while ((separator == ' ' || separator == '-' || separator == '.')
-        && at(text, end) == separator) {
+        && separatorAt(text, end) == separator) {
       int length = skipDigits(text, end + 1, 15) - end - 1;
       if (length == 0 || digits + length > mostDigits) {
         break;
@@ -42,8 +43,13 @@ record DigitGroups(int start, int end, int digits, int groups, long shape, char 
   }
 
   String digitsOf(String text) {
-    String all = text.substring(start, end);
-    return groups == 1 ? all : all.replace(String.valueOf(separator), "");
+    StringBuilder all = new StringBuilder(digits);
+    for (int i = start; i < end; i++) {
+      if (isDigit(text.charAt(i))) {
+        all.append(text.charAt(i));
+      }
+    }
+    return all.toString();
   }
 
   /** Whether this is the start of a longer word, number or code. */

@@ -45,7 +45,7 @@ final class FieldValues {
 
   /** At a {@code :} or {@code =}. */
   int atSeparator(String text, int separator) {
-    int end = skipBlanksBack(text, separator);
+    int end = ColourCodes.skipBack(text, skipBlanksBack(text, separator));
     int closingEnd = end;
     if (at(text, end - 1) == ']') {
       end--;
@@ -60,7 +60,7 @@ final class FieldValues {
       closingEnd = end;
     }
     boolean quoted = end < closingEnd && at(text, end) != ']';
-    int start = startOfKey(text, end, quoted);
+    int start = ColourCodes.skipRest(text, startOfKey(text, end, quoted));
     if (end - start < 2
         || (isDigit(text.charAt(start)) && skipDigits(text, start, LONGEST_KEY) >= end)) {
       return NO_MATCH;
@@ -87,7 +87,7 @@ final class FieldValues {
             && (text.charAt(separator) == ':' || isBlank(at(text, value + 1))))) {
       value++;
     }
-    value = skipBlanks(text, value);
+    value = ColourCodes.skip(text, skipBlanks(text, ColourCodes.skip(text, value)));
     if (isLabel(field)) {
       noteLabel(text, value);
     }

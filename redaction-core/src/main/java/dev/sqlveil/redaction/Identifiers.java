@@ -6,6 +6,7 @@ import static dev.sqlveil.redaction.Chars.isDigit;
 import static dev.sqlveil.redaction.Chars.isLetter;
 import static dev.sqlveil.redaction.Chars.isOneOf;
 import static dev.sqlveil.redaction.Chars.isWord;
+import static dev.sqlveil.redaction.Chars.separatorAt;
 import static dev.sqlveil.redaction.Chars.skipDigits;
 import static dev.sqlveil.redaction.Chars.skipHex;
 import static dev.sqlveil.redaction.TextScanner.NO_MATCH;
@@ -169,7 +170,7 @@ final class Identifiers {
     int remainder = 0;
     int end = start + 4;
     for (int read = 4; read < length; read++, end++) {
-      if (at(text, end) == ' ' || at(text, end) == '-') {
+      if (separatorAt(text, end) == ' ' || at(text, end) == '-') {
         end++;
       }
       if (!isAlphanumeric(at(text, end))) {

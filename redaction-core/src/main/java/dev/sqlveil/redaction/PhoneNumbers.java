@@ -4,6 +4,7 @@ import static dev.sqlveil.redaction.Chars.at;
 import static dev.sqlveil.redaction.Chars.isDigit;
 import static dev.sqlveil.redaction.Chars.isOneOf;
 import static dev.sqlveil.redaction.Chars.isWord;
+import static dev.sqlveil.redaction.Chars.separatorAt;
 import static dev.sqlveil.redaction.Chars.skipDigits;
 import static dev.sqlveil.redaction.TextScanner.NO_MATCH;
 
@@ -90,7 +91,7 @@ final class PhoneNumbers {
         return end;
       }
       end = bracket ? end : i;
-      if (isOneOf(at(text, i), " -.")) {
+      if (isOneOf(separatorAt(text, i), " -.")) {
         i++;
       }
     }

@@ -4,6 +4,7 @@ import static dev.sqlveil.redaction.Chars.at;
 import static dev.sqlveil.redaction.Chars.isDigit;
 import static dev.sqlveil.redaction.Chars.isOneOf;
 import static dev.sqlveil.redaction.Chars.isWord;
+import static dev.sqlveil.redaction.Chars.separatorAt;
 import static dev.sqlveil.redaction.Chars.skipBlanks;
 import static dev.sqlveil.redaction.Chars.skipBlanksBack;
 import static dev.sqlveil.redaction.Chars.skipDigits;
@@ -53,7 +54,7 @@ final class TextScanner {
   private static byte[] kinds() {
     byte[] kinds = new byte[256];
     for (char c = 0; c < kinds.length; c++) {
-      kinds[c] = isWord(c) ? WORD : isOneOf(c, "\n\"\\{}[]:=@%<-+($") ? SIGN : OTHER;
+      kinds[c] = isWord(c) ? WORD : isOneOf(c, "\n\"\\{}[]:=@%<-+($\u001B") ? SIGN : OTHER;
     }
     return kinds;
   }
@@ -117,7 +118,7 @@ final class TextScanner {
   }
 
   private int atNumber(String text, int start, int end) {
-    char after = at(text, end);
+    char after = separatorAt(text, end);
     if (after == ':'
         && end - start == 2
         && skipDigits(text, end + 1, 2) == end + 3
@@ -162,6 +163,10 @@ final class TextScanner {
       case '\n' -> atLineEnd(text, i);
       case '\\' -> {
         return skipEscape(text, i);
+      }
+      case ColourCodes.ESCAPE -> {
+        afterEscape = ColourCodes.skip(text, i);
+        return afterEscape > i ? afterEscape : NO_MATCH;
       }
       case ':' -> {
         int next =

@@ -90,6 +90,8 @@ class RedactorPropertiesTest {
           "-----END KEY-----",
           "null",
           "call ",
+          "\u001B[0m",
+          "\u00A0",
           "<redacted>");
 
   private final Redactor redactor = Redactor.defaults();

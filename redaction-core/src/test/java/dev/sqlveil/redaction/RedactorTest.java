@@ -88,4 +88,17 @@ class RedactorTest {
     assertThat(redactor.redactJson(deep.formatted("Brill")).text())
         .isEqualTo(deep.formatted("<redacted>"));
   }
+
+  @Test
+  void seesThroughColourCodesAndNoBreakSpaces() {
+    for (String marked :
+        List.of(
+            "^[32m«4111111111111111»^[0m ^[1m«10.0.0.1»^[0m ^[1;4m«ada@example.com»^[m",
+            "^[36mpwd^[0m=^[0;35m«hunter2» ^[3mtoken^[0m^[2m=^[0m«abc123» ^[36mrows^[0m=12",
+            "«4111~1111~1111~1111», «+33~6~12~34~56~78», «DE89~3704~0044~0532~0130~00», 1~234~567")) {
+      String text = marked.replace('^', '\u001B').replace('~', '\u00A0');
+      assertThat(Redactor.defaults().redact(MarkedCases.input(text)))
+          .isEqualTo(MarkedCases.expected(text));
+    }
+  }
 }
