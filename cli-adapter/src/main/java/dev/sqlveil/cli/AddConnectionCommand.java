@@ -139,7 +139,10 @@ final class AddConnectionCommand implements Action {
     try {
       Settings.Connection connection = saved.read(terminal).profile(name).connection();
       try (var database = new OpenDatabase(Settings.of(connection), connection)) {
-        int tables = database.guarded().guard().visibleCatalog().relations().size();
+        long tables =
+            database.guarded().guard().visibleCatalog().relations().stream()
+                .filter(each -> !each.partition())
+                .count();
         terminal.print("Connected. Tables and views open to agents: " + tables + ".\n");
       }
       return;

@@ -35,7 +35,7 @@ class DoctorCommandTest {
           .containsPattern("note +\\S+payroll_summary +is hidden")
           .contains("in 1 of 1 values", "    - imports.field3\n")
           .doesNotContain("imports.colour");
-      assertThat(run.out().contains("is a superuser")).isEqualTo(engine != Engine.SQLITE);
+      assertThat(run.out().contains("is a superuser")).isEqualTo(!engine.embedded());
       assertThat(run.toString()).doesNotContain("canary", "teal", shop.password());
       assertThat(doctor(shop, "unmask: [imports.field3]").out()).doesNotContain("field3");
     }

@@ -159,6 +159,19 @@ class GrantCommandTest {
     }
   }
 
+  @Test
+  void aMaskThatTheLoginWouldLoseIsAFinding() throws IOException {
+    try (TestDatabase database = TestDatabase.create(Engine.MYSQL)) {
+      database.execute(
+          "CREATE TABLE staff (ssn CHAR(9) PRIMARY KEY);"
+              + "CREATE TABLE shifts (who CHAR(9), FOREIGN KEY (who) REFERENCES staff (ssn))");
+
+      assertThat(grant(database, "deny_tables: [staff]").err())
+          .contains("list shifts.who under mask");
+      assertThat(grant(database, "deny_tables: [staff]\nmask: [shifts.who]").status()).isZero();
+    }
+  }
+
   private interface Checks {
     void run() throws Exception;
   }

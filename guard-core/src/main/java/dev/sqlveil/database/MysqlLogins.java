@@ -2,7 +2,9 @@ package dev.sqlveil.database;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlveil.guard.NamePattern;
 import dev.sqlveil.guard.PolicyReview;
+import dev.sqlveil.schema.Column;
 import dev.sqlveil.schema.Dialect;
 import dev.sqlveil.schema.Extensions;
 import dev.sqlveil.schema.QualifiedName;
@@ -178,15 +180,29 @@ final class MysqlLogins implements Logins {
       script.statement(
           "GRANT EXECUTE ON FUNCTION " + function.name().toSql(dialect) + " TO " + account);
     }
-    PolicyReview.ofPartial(review.catalog().withRelations(granted), review.policy())
-        .unmatchedRules()
-        .forEach(
-            rule ->
-                script.warning(
-                    "The new login does not see what it cannot read, so its policy must do"
-                        + " without this rule: "
-                        + rule));
+    warnOfUnseenTables(review, granted, script);
     warnOfSharedRights(review, granted, script);
+  }
+
+  /** The new login's catalog will hold only what is granted, so the policy may mean less there. */
+  private static void warnOfUnseenTables(
+      PolicyReview review, List<Relation> granted, ScriptWriter script) {
+    PolicyReview after =
+        PolicyReview.ofPartial(review.catalog().withRelations(granted), review.policy());
+    String cause = "The new login does not see the tables that it cannot read, so its policy must ";
+    after.unmatchedRules().forEach(rule -> script.warning(cause + "do without this rule: " + rule));
+    for (Relation table : granted) {
+      for (Column column : table.isView() ? List.<Column>of() : table.columns()) {
+        if (review.maskReason(table.name(), column.name()).isPresent()
+            && after.maskReason(table.name(), column.name()).isEmpty()) {
+          script.warning(
+              cause
+                  + "list "
+                  + NamePattern.of(table.name().name(), column.name())
+                  + " under mask: today that mask comes from one of them.");
+        }
+      }
+    }
   }
 
   /** Taking these away would change the rights of every account on the server. */

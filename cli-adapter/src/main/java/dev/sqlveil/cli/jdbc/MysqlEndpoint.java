@@ -49,6 +49,19 @@ final class MysqlEndpoint extends Endpoint {
           properties.putIfAbsent(
               "sslMode", option.value().equals("accept_invalid_certs") ? ENCRYPTED : VERIFIED);
       case "ssl", "usessl", "tls" -> properties.putIfAbsent("sslMode", sslSwitch(option));
+      case "requiressl", "sslverifycert" -> {
+        if (option.isTrue()) {
+          properties.putIfAbsent(
+              "sslMode", option.key().equals("requiressl") ? ENCRYPTED : VERIFIED_CA);
+        }
+      }
+      case "sslverifyidentity" -> {
+        if (option.isTrue()) {
+          properties.setProperty("sslMode", VERIFIED);
+        }
+      }
+      case "enabledtlsprotocols" ->
+          properties.setProperty("enabledSslProtocolSuites", option.value());
       case "sslca", "serversslcert" ->
           properties.setProperty("serverSslCert", folder.resolve(option.value()).toString());
       case "connecttimeout" -> {

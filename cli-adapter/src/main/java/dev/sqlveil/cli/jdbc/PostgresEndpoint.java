@@ -43,7 +43,10 @@ final class PostgresEndpoint extends Endpoint {
     String value = option.value();
     switch (option.key()) {
       case "sslmode" -> properties.setProperty("sslmode", sslMode(option));
-      case "ssl" -> properties.putIfAbsent("sslmode", option.isTrue() ? "verify-full" : "disable");
+      case "ssl" ->
+          properties.putIfAbsent(
+              "sslmode",
+              value.equals("require") ? value : option.isTrue() ? "verify-full" : "disable");
       case "sslrootcert", "sslcert", "sslkey" ->
           properties.setProperty(
               option.key(), value.equals("system") ? value : folder.resolve(value).toString());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sqlveil.database.Doctor;
 import dev.sqlveil.testing.Engine;
 import dev.sqlveil.testing.TestDatabase;
 import java.net.URLEncoder;
@@ -135,6 +136,23 @@ class EndpointTest {
         Connection connection = pool.getConnection()) {
       assertThat(connection.getCatalog()).isEqualTo(database.name());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          jdbc:postgresql://db.example.com/d?ssl=require&user=u                             | ENCRYPTED
+          postgres://db.example.com/d                                                       | UNPROTECTED
+          postgres://localhost.example.com/d                                                | UNPROTECTED
+          postgres://[::1]:5432/d                                                           | LOCAL
+          jdbc:mysql://db.example.com/d?useSSL=true&requireSSL=false                        | VERIFIED
+          jdbc:mysql://db.example.com/d?requireSSL=true&enabledTLSProtocols=TLSv1.2,TLSv1.3 | ENCRYPTED
+          mysql+pymysql://db.example.com/d?ssl_verify_cert=true&ssl_verify_identity=true    | VERIFIED
+          """)
+  void theRouteIsReadFromTheUrlAlone(String url, Doctor.Route route) {
+    assertThat(parse(url).route()).isEqualTo(route);
   }
 
   private static Endpoint parse(String url) {
