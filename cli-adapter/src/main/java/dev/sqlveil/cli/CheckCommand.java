@@ -1,10 +1,11 @@
 package dev.sqlveil.cli;
 
+import dev.sqlveil.cli.output.SourceText;
 import dev.sqlveil.guard.SqlGuard;
-import dev.sqlveil.guard.StatementVerdict;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Dialect;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +50,9 @@ final class CheckCommand implements Action {
 
   @Mixin OneDatabase target = new OneDatabase();
 
+  private int statements;
+  private int refused;
+
   @Override
   public int run(Terminal terminal) throws IOException {
     List<SqlFile> files = SqlFile.under(paths);
@@ -59,8 +63,6 @@ final class CheckCommand implements Action {
           case JSON -> new CheckReport.JsonLines(terminal);
           case SARIF -> new SarifReport(terminal);
         };
-    int statements = 0;
-    int refused = 0;
     boolean unreadable = false;
     for (SqlFile file : files) {
       String text;
@@ -72,18 +74,33 @@ final class CheckCommand implements Action {
         unreadable = true;
         continue;
       }
-      List<StatementVerdict> verdicts = guard.checkScript(text);
-      for (StatementVerdict statement : verdicts) {
-        statements++;
-        refused += statement.verdict().allowed() ? 0 : 1;
-      }
-      report.add(file, text, verdicts);
+      check(guard, file, text, report);
     }
     if (statements == 0 && !unreadable) {
       throw new CommandException("no SQL found; in a folder, only files ending in .sql are read");
     }
     report.end(statements, refused);
     return unreadable ? COULD_NOT_RUN : refused > 0 ? FINDINGS : FINE;
+  }
+
+  private void check(SqlGuard guard, SqlFile file, String text, CheckReport report)
+      throws IOException {
+    SourceText source = new SourceText(text);
+    try {
+      guard.checkScript(
+          text,
+          statement -> {
+            statements++;
+            refused += statement.verdict().allowed() ? 0 : 1;
+            try {
+              report.add(file, source, statement);
+            } catch (IOException unwritable) {
+              throw new UncheckedIOException(unwritable);
+            }
+          });
+    } catch (UncheckedIOException unwritable) {
+      throw Objects.requireNonNull(unwritable.getCause());
+    }
   }
 
   private SqlGuard guard(Terminal terminal) throws IOException {

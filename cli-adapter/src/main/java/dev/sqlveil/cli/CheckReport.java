@@ -7,11 +7,10 @@ import dev.sqlveil.guard.StatementVerdict;
 import dev.sqlveil.guard.Violation;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.util.List;
 
 /** Prints the verdicts of {@code check} in one format. */
 interface CheckReport {
-  void add(SqlFile file, String text, List<StatementVerdict> statements) throws IOException;
+  void add(SqlFile file, SourceText source, StatementVerdict statement) throws IOException;
 
   /** Standard error has been told already. */
   default void unreadable(SqlFile file, String reason) {}
@@ -21,14 +20,10 @@ interface CheckReport {
   /** As a compiler reports: the place, the line over a caret, and the hint. */
   record Text(Terminal terminal) implements CheckReport {
     @Override
-    public void add(SqlFile file, String text, List<StatementVerdict> statements)
+    public void add(SqlFile file, SourceText source, StatementVerdict statement)
         throws IOException {
-      SourceText source = null;
-      for (StatementVerdict statement : statements) {
-        for (Violation violation : statement.verdict().violations()) {
-          source = source == null ? new SourceText(text) : source;
-          terminal.print(Diagnostics.of(violation, file.name(), source));
-        }
+      for (Violation violation : statement.verdict().violations()) {
+        terminal.print(Diagnostics.of(violation, file.name(), source));
       }
     }
 
@@ -43,30 +38,28 @@ interface CheckReport {
     private static final JsonFactory JSON = new JsonFactory();
 
     @Override
-    public void add(SqlFile file, String text, List<StatementVerdict> statements)
+    public void add(SqlFile file, SourceText source, StatementVerdict statement)
         throws IOException {
-      for (StatementVerdict statement : statements) {
-        StringWriter line = new StringWriter();
-        try (JsonGenerator json = JSON.createGenerator(line)) {
+      StringWriter line = new StringWriter();
+      try (JsonGenerator json = JSON.createGenerator(line)) {
+        json.writeStartObject();
+        json.writeStringField("file", file.name());
+        json.writeNumberField("line", statement.line());
+        json.writeBooleanField("allowed", statement.verdict().allowed());
+        json.writeArrayFieldStart("violations");
+        for (Violation violation : statement.verdict().violations()) {
           json.writeStartObject();
-          json.writeStringField("file", file.name());
-          json.writeNumberField("line", statement.line());
-          json.writeBooleanField("allowed", statement.verdict().allowed());
-          json.writeArrayFieldStart("violations");
-          for (Violation violation : statement.verdict().violations()) {
-            json.writeStartObject();
-            json.writeStringField("code", violation.code());
-            json.writeStringField("message", violation.message());
-            json.writeStringField("hint", violation.hint());
-            json.writeNumberField("line", violation.line());
-            json.writeNumberField("column", violation.column());
-            json.writeEndObject();
-          }
-          json.writeEndArray();
+          json.writeStringField("code", violation.code());
+          json.writeStringField("message", violation.message());
+          json.writeStringField("hint", violation.hint());
+          json.writeNumberField("line", violation.line());
+          json.writeNumberField("column", violation.column());
           json.writeEndObject();
         }
-        terminal.print(line + "\n");
+        json.writeEndArray();
+        json.writeEndObject();
       }
+      terminal.print(line + "\n");
     }
   }
 }

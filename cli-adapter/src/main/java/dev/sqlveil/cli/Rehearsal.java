@@ -43,6 +43,9 @@ final class Rehearsal {
     run(SESSION, "serve", "--demo", "--policy=" + policy, audit);
     run("", "query", "--demo", audit);
     run("SELECT 1; DROP TABLE orders", "check", "--format=json");
+    Path snapshot = Path.of(arguments[0], "schema.json");
+    run("", "schema", "snapshot", "--demo", "--output=" + snapshot);
+    run("SELECT id FROM customers ORDER BY email", "check", "--schema=" + snapshot);
     run("password=example", "redact");
     run("", "history", audit);
     // No server is at hand to rehearse with, so the code that needs one is loaded by name.

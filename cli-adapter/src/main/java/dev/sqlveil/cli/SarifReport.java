@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sqlveil.cli.output.SourceText;
 import dev.sqlveil.guard.StatementVerdict;
 import dev.sqlveil.guard.Violation;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -43,16 +43,14 @@ final class SarifReport implements CheckReport {
   }
 
   @Override
-  public void add(SqlFile file, String text, List<StatementVerdict> statements) throws IOException {
-    for (StatementVerdict statement : statements) {
-      for (Violation violation : statement.verdict().violations()) {
-        codes.add(violation.code());
-        json.writeStartObject();
-        json.writeStringField("ruleId", violation.code());
-        error((violation.message() + " " + violation.hint()).strip(), file, violation);
-        json.writeEndObject();
-        print();
-      }
+  public void add(SqlFile file, SourceText source, StatementVerdict statement) throws IOException {
+    for (Violation violation : statement.verdict().violations()) {
+      codes.add(violation.code());
+      json.writeStartObject();
+      json.writeStringField("ruleId", violation.code());
+      error((violation.message() + " " + violation.hint()).strip(), file, violation);
+      json.writeEndObject();
+      print();
     }
   }
 

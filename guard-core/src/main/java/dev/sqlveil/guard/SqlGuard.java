@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -228,18 +229,23 @@ public final class SqlGuard {
    * whole text.
    */
   public List<StatementVerdict> checkScript(String script) {
+    List<StatementVerdict> verdicts = new ArrayList<>();
+    checkScript(script, verdicts::add);
+    return verdicts;
+  }
+
+  /** As {@link #checkScript(String)}, but keeps no verdict, so a long script takes no more heap. */
+  public void checkScript(String script, Consumer<StatementVerdict> each) {
     Lines lines = new Lines(script);
     Lexer lexer = engine.lexer(script);
-    List<StatementVerdict> verdicts = new ArrayList<>();
     for (Tokens tokens = lexer.nextStatement(); tokens != null; tokens = lexer.nextStatement()) {
       int start = tokens.get(0).start();
       int line =
           lines
               .at(tokens.fault() == null ? start : Math.min(start, tokens.fault().offset()))
               .line();
-      verdicts.add(new StatementVerdict(line, safely(this::query, tokens, lines)));
+      each.accept(new StatementVerdict(line, safely(this::query, tokens, lines)));
     }
-    return verdicts;
   }
 
   private Verdict query(Tokens tokens, Lines lines) {

@@ -8,7 +8,8 @@ public final class SourceText {
   private static final int CHARACTERS_AFTER = 40;
   private static final String INDENT = "  ";
 
-  private final List<String> lines;
+  private final String whole;
+  private List<String> lines = List.of();
 
   // The last place, so that many places on one long line cost one pass over it.
   private int lastLine;
@@ -16,7 +17,7 @@ public final class SourceText {
   private int lastIndex;
 
   public SourceText(String text) {
-    lines = text.lines().toList();
+    whole = text;
   }
 
   /**
@@ -25,6 +26,9 @@ public final class SourceText {
    * @param column counted from 1, in code points
    */
   public String pointAt(int line, int column) {
+    if (lines.isEmpty()) {
+      lines = whole.lines().toList();
+    }
     if (line < 1 || line > lines.size()) {
       return "";
     }
