@@ -64,7 +64,6 @@
     <dependency>
       <groupId>org.eclipse.jetty.ee11</groupId>
       <artifactId>jetty-ee11-servlet</artifactId>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 
