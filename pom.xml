@@ -367,6 +367,7 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <use>false</use>
               <notimestamp>true</notimestamp>
               <locale>en</locale>
               <bottom>Apache-2.0</bottom>
