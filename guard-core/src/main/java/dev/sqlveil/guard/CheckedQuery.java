@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +43,12 @@ public final class CheckedQuery extends CheckedStatement {
   }
 
   private static Set<SourceColumn> sources(Set<ColumnName> names) {
-    return names.stream()
-        .map(name -> new SourceColumn(name.relation(), name.name()))
-        .collect(Collectors.toUnmodifiableSet());
+    SourceColumn[] columns = new SourceColumn[names.size()];
+    int count = 0;
+    for (ColumnName name : names) {
+      columns[count++] = new SourceColumn(name.relation(), name.name());
+    }
+    return Set.of(columns);
   }
 
   /** The result's columns. Empty when their number is not known; none is masked then. */

@@ -21,7 +21,9 @@ final class Blend {
 
   static Blend of(List<Value> values) {
     Blend blend = new Blend();
-    values.forEach(blend::add);
+    for (Value value : values) {
+      blend.add(value);
+    }
     return blend;
   }
 

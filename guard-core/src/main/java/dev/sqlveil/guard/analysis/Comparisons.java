@@ -101,7 +101,12 @@ final class Comparisons {
 
   /** Allows the comparison if it has masked sides and all of them are lookup columns. */
   private boolean lookUp(List<Side> sides, Span span) {
-    List<Value> masked = sides.stream().map(Side::value).filter(Value::masked).toList();
+    List<Value> masked = new ArrayList<>(0);
+    for (Side side : sides) {
+      if (side.value().masked()) {
+        masked.add(side.value());
+      }
+    }
     if (masked.isEmpty() || !masked.stream().allMatch(value -> value.lookup)) {
       return false;
     }

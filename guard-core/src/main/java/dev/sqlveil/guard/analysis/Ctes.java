@@ -121,7 +121,7 @@ final class Ctes {
         break;
       }
       pass.spend(
-          100L * (syntax.query().span().to() - syntax.query().span().from()), syntax.name().span());
+          400L * (syntax.query().span().to() - syntax.query().span().from()), syntax.name().span());
       // A later sibling may have been analysed on the way, and its edits go too.
       List<Cte> undone = finished.subList(others, finished.size());
       undone.forEach(Cte::reset);

@@ -43,6 +43,9 @@ final class Keys {
   }
 
   void groupBy(Block block, Result result) {
+    if (block.select.groupBy().isEmpty()) {
+      return;
+    }
     List<Key> keys = new ArrayList<>();
     if (block.select.groupsByAll()) {
       addUnaggregated(block, keys);
@@ -320,7 +323,15 @@ final class Keys {
     if (!pass.footprint.readsMasked) {
       return named;
     }
-    if (named.size() > 1 || result.rest() != null) {
+    // SQLite goes on to the later arms if the name does not settle it in the first.
+    boolean later =
+        pass.has(Engine.Trait.ALIASES_IN_FILTERS)
+            && named.get(0).naming != Output.Naming.ALIAS
+            && result.outputs().stream()
+                .filter(output -> !named.contains(output))
+                .flatMap(output -> output.laterAliases.stream())
+                .anyMatch(pass.identifier(name.last())::maybe);
+    if (named.size() > 1 || later || result.rest() != null) {
       throw pass.refusal(
           Code.AMBIGUOUS_COLUMN,
           name.span(),

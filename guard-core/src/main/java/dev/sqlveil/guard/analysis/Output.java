@@ -2,6 +2,7 @@ package dev.sqlveil.guard.analysis;
 
 import dev.sqlveil.guard.engine.Identifier;
 import dev.sqlveil.guard.syntax.Span;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ final class Output {
 
   /** The name of the column, if it is a bare one. */
   @Nullable Identifier column;
+
+  /** In a set operation, the aliases that later arms give it. */
+  List<Identifier> laterAliases = List.of();
 
   /** Whether its own query compares or tests it, so that it can no longer be blinded. */
   boolean pinned;

@@ -124,6 +124,12 @@ final class Queries {
       Value value = combine(column);
       Output output = new Output(head.name, head.naming, head.span, new Arms(column), () -> value);
       output.column = head.column;
+      output.laterAliases =
+          column.stream()
+              .skip(1)
+              .filter(arm -> arm.naming == Output.Naming.ALIAS)
+              .map(arm -> arm.name)
+              .toList();
       outputs.add(output);
     }
     return new Result(outputs, null, null);

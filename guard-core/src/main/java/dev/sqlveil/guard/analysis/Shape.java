@@ -3,6 +3,7 @@ package dev.sqlveil.guard.analysis;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ record Shape(List<Field> fields, @Nullable Value rest) {
    */
   Shape mentionedAgain() {
     IdentityHashMap<Row, Row> rows = new IdentityHashMap<>(2);
+    Function<Row, Row> another = old -> new Row(old.keys);
     List<Field> copies = new ArrayList<>(fields.size());
     for (Field field : fields) {
       Row row = field.value().row;
@@ -28,10 +30,7 @@ record Shape(List<Field> fields, @Nullable Value rest) {
               : field.with(
                   field
                       .value()
-                      .onRow(
-                          row == Row.CONSTANT
-                              ? null
-                              : rows.computeIfAbsent(row, old -> new Row(old.keys)))));
+                      .onRow(row == Row.CONSTANT ? null : rows.computeIfAbsent(row, another))));
     }
     return new Shape(copies, rest);
   }
@@ -41,7 +40,12 @@ record Shape(List<Field> fields, @Nullable Value rest) {
   }
 
   boolean masked() {
-    return fields.stream().anyMatch(field -> field.value().masked());
+    for (Field field : fields) {
+      if (field.value().masked()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The value of all the columns as one record. */

@@ -2,8 +2,6 @@ package dev.sqlveil.guard.analysis;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * What a FROM clause, or a part of one, makes visible.
@@ -27,12 +25,11 @@ record Tables(List<Source> sources, Shape shape, boolean merged) {
   }
 
   Tables joined(Tables other, List<Field> fields, boolean merges) {
-    List<Value> rests =
-        Stream.of(shape.rest(), other.shape.rest()).filter(Objects::nonNull).toList();
+    Value own = shape.rest();
+    Value theirs = other.shape.rest();
+    Value rest = own == null ? theirs : theirs == null ? own : Value.anyOf(List.of(own, theirs));
     return new Tables(
-        concat(sources, other.sources),
-        new Shape(fields, rests.isEmpty() ? null : Value.anyOf(rests)),
-        merges || merged || other.merged);
+        concat(sources, other.sources), new Shape(fields, rest), merges || merged || other.merged);
   }
 
   /** The same, with one more name that only qualified references see. */

@@ -118,6 +118,11 @@ final class Value {
   /** One of several values, without knowing which. */
   static Value anyOf(List<Value> values) {
     Value first = values.get(0);
-    return values.stream().allMatch(value -> value == first) ? first : Blend.of(values).value();
+    for (Value value : values) {
+      if (value != first) {
+        return Blend.of(values).value();
+      }
+    }
+    return first;
   }
 }

@@ -26,6 +26,6 @@ public record Identifier(String text, String key, String loose) {
   }
 
   public boolean maybe(Identifier other) {
-    return loose.equals(other.loose);
+    return loose.hashCode() == other.loose.hashCode() && loose.equals(other.loose);
   }
 }

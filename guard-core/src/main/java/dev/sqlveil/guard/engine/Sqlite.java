@@ -189,7 +189,8 @@ final class Sqlite implements Engine {
 
   @Override
   public boolean isHiddenAlias(String name) {
-    return name.startsWith("(") || Identifier.asciiLower(name).matches("subquery_\\d+");
+    return name.startsWith("(")
+        || (name.regionMatches(true, 0, "subquery_", 0, 9) && name.substring(9).matches("\\d+"));
   }
 
   @Override

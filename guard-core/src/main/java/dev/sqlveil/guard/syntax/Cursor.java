@@ -16,6 +16,7 @@ final class Cursor {
           ")", "]", "}", "FROM", "WHERE", "GROUP", "HAVING", "QUALIFY", "ORDER", "LIMIT", "UNION");
 
   private final Tokens tokens;
+  private final Token[] all;
   private final Grammar grammar;
   private final int[] closers;
   private int index;
@@ -24,20 +25,21 @@ final class Cursor {
   Cursor(Tokens tokens, Grammar grammar) {
     this.tokens = tokens;
     this.grammar = grammar;
-    this.closers = pairParentheses(tokens);
+    this.all = tokens.list().toArray(new Token[0]);
+    this.closers = pairParentheses(all);
   }
 
   /** The lexer has already refused parentheses that nest past the limit. */
-  private static int[] pairParentheses(Tokens tokens) {
-    int[] closers = new int[tokens.list().size()];
-    int[] open = new int[Limits.NESTING];
+  private static int[] pairParentheses(Token[] tokens) {
+    int[] closers = new int[tokens.length];
+    int[] open = new int[Math.min(tokens.length, Limits.NESTING)];
     int depth = 0;
     for (int i = 0; i < closers.length; i++) {
       closers[i] = closers.length - 1;
-      if (tokens.get(i).is("(")) {
+      if (tokens[i].is("(")) {
 
         open[depth++] = i;
-      } else if (tokens.get(i).is(")") && depth > 0) {
+      } else if (tokens[i].is(")") && depth > 0) {
         closers[open[--depth]] = i;
       }
     }
@@ -54,11 +56,11 @@ final class Cursor {
   }
 
   Token peek() {
-    return tokens.get(index);
+    return all[index];
   }
 
   Token peek(int ahead) {
-    return tokens.get(index + ahead);
+    return all[Math.min(index + ahead, all.length - 1)];
   }
 
   /** The token after the parenthesis that closes the one this far ahead. */
@@ -70,7 +72,7 @@ final class Cursor {
     if (peek().kind() == Token.Kind.END) {
       throw expected("more");
     }
-    return tokens.get(index++);
+    return all[index++];
   }
 
   boolean at(String key) {

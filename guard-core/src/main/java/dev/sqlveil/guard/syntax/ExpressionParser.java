@@ -128,7 +128,9 @@ final class ExpressionParser {
   private Expr apply(Operator operator, Expr left, int start) {
     List<String> runs =
         operator.phrase().parts().isEmpty() ? List.of(operatorName()) : operator.runs();
-    operator.phrase().parts().forEach(in::expect);
+    for (String word : operator.phrase().parts()) {
+      in.expect(word);
+    }
     int level = operator.precedence();
     if (parser.has(Grammar.Feature.QUANTIFIERS)
         && QUANTIFIERS.contains(in.peek().key())

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +114,7 @@ public final class Grammar {
   }
 
   public Grammar with(Words list, String spaced) {
-    words.put(list, Set.copyOf(Phrase.words(spaced)));
+    words.put(list, new HashSet<>(Phrase.words(spaced)));
     return this;
   }
 
@@ -169,12 +171,14 @@ public final class Grammar {
   }
 
   boolean lists(Words list, Token token) {
-    return words.getOrDefault(list, Set.of()).contains(token.key());
+    Set<String> listed = words.get(list);
+    return listed != null && listed.contains(token.key());
   }
 
   List<Phrase> phrases(Place place, String key) {
-    Map<String, List<Phrase>> byKey = phrases.getOrDefault(place, Map.of());
-    return byKey.getOrDefault(key, byKey.getOrDefault("", List.of()));
+    Map<String, List<Phrase>> byKey = phrases.get(place);
+    List<Phrase> own = byKey == null ? List.of() : byKey.get(key);
+    return own != null ? own : Objects.requireNonNull(byKey).getOrDefault("", List.of());
   }
 
   /** The operators that start with this token, longest first. */

@@ -23,10 +23,12 @@ public abstract class Lexer {
 
   protected final String source;
   protected int at;
+  private final char[] characters;
   private @Nullable Refusal fault;
 
   protected Lexer(String source) {
     this.source = source;
+    this.characters = source.toCharArray();
     this.at = !source.isEmpty() && source.charAt(0) == BYTE_ORDER_MARK ? 1 : 0;
   }
 
@@ -94,7 +96,7 @@ public abstract class Lexer {
       return;
     }
     for (int i = start; i < end; ) {
-      int point = source.codePointAt(i);
+      int point = Character.codePointAt(characters, i);
       if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
         refuse(
             Code.SYNTAX_ERROR,
@@ -132,11 +134,11 @@ public abstract class Lexer {
 
   /** The character this far ahead, or NUL past the end. */
   protected final char peek(int ahead) {
-    return at + ahead < source.length() ? source.charAt(at + ahead) : 0;
+    return at + ahead < characters.length ? characters[at + ahead] : 0;
   }
 
   protected final boolean sees(String text) {
-    return source.startsWith(text, at);
+    return peek(0) == text.charAt(0) && source.startsWith(text, at);
   }
 
   protected final void skipLine(boolean carriageReturnEndsIt) {
@@ -230,14 +232,14 @@ public abstract class Lexer {
   protected final Token word() {
     int start = at;
     boolean ascii = true;
-    while (isNamePart(peek(0))) {
-      if (peek(0) >= 0x80) {
+    for (char next = peek(0); isNamePart(next); next = peek(0)) {
+      if (next >= 0x80) {
         ascii = false;
-        if (peek(0) == BYTE_ORDER_MARK || Character.isSpaceChar(peek(0))) {
+        if (next == BYTE_ORDER_MARK || Character.isSpaceChar(next)) {
           refuse(
               Code.SYNTAX_ERROR,
               at,
-              String.format("The text holds the invisible character U+%04X.", (int) peek(0)),
+              String.format("The text holds the invisible character U+%04X.", (int) next),
               "Replace it with a plain space.");
         }
       }

@@ -208,10 +208,12 @@ final class OperandParser {
       return false;
     }
     Token following = next.is("(") ? in.afterParentheses(1) : next.is(".") ? in.peek(3) : next;
-    return following.kind() == Token.Kind.STRING
-        || (!in.at("INTERVAL")
-            && parser.grammar.phrases(Grammar.Place.IN_TYPE, in.peek().key()).stream()
-                .anyMatch(suffix -> following.is(suffix.parts().get(0))));
+    for (Phrase suffix : parser.grammar.phrases(Grammar.Place.IN_TYPE, in.peek().key())) {
+      if (following.is(suffix.parts().get(0)) && !in.at("INTERVAL")) {
+        return true;
+      }
+    }
+    return following.kind() == Token.Kind.STRING;
   }
 
   private Expr conditional(int start) {

@@ -14,7 +14,10 @@ import java.util.StringTokenizer;
  * or table; {@code <constant>}; {@code <type>}; and {@code <columns>}, the columns that a table
  * function declares.
  */
-public record Phrase(List<String> parts) {
+public record Phrase(List<String> parts, int leadingWords) {
+  Phrase(List<String> parts) {
+    this(parts, countLeadingWords(parts));
+  }
 
   /** Spells out patterns in which <code>{A|B C|}</code> offers a choice. The longest come first. */
   public static List<Phrase> all(String... patterns) {
@@ -47,7 +50,7 @@ public record Phrase(List<String> parts) {
     }
   }
 
-  int leadingWords() {
+  private static int countLeadingWords(List<String> parts) {
     int count = 0;
     while (count < parts.size() && !isSlot(parts.get(count))) {
       count++;

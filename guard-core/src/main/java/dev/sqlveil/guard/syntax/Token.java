@@ -29,7 +29,8 @@ public record Token(
   }
 
   public boolean is(String word) {
-    return key.equals(word);
+    // Nearly every test fails, and the cached hashes say so at once.
+    return key.hashCode() == word.hashCode() && key.equals(word);
   }
 
   public boolean isText() {
