@@ -20,9 +20,13 @@ final class ServeCommand implements Action {
 
   @Override
   public int run(Terminal terminal) throws IOException {
-    Settings settings = options.settings(terminal);
     Path file = options.configFile(terminal);
+    options.requireConsistent(file);
     ConfigFile config = file == null ? null : new ConfigFile(file, terminal);
+    Settings settings =
+        config == null
+            ? options.settings(terminal)
+            : options.audited(config.settings(options.expose));
     HttpServing http = http(config, terminal);
     if (http != null) {
       settings = settings.hiding(http.secrets());

@@ -30,6 +30,8 @@ class HttpLoadTest {
   private static final int SECONDS = Integer.getInteger("sqlveil.load.seconds", 0);
   private static final int CLIENTS = 64;
   private static final int SAMPLES = 5;
+  private static final String JCMD =
+      Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
   private static final String TOKEN = "load-test-token";
 
   private static TestDatabase shop;
@@ -49,16 +51,20 @@ class HttpLoadTest {
   @Test
   void manyClientsLoseNoReplyAndLeaveMemoryFlat() throws Exception {
     List<Long> liveKibibytes = new ArrayList<>();
+    List<Long> residentKibibytes = new ArrayList<>();
     try (HttpProcess server = server()) {
       var crowd = new Crowd(CLIENTS, server.uri(), TOKEN);
       try (crowd) {
         for (int sample = 1; SECONDS > 0 && sample <= SAMPLES; sample++) {
           Thread.sleep(SECONDS * 1000L / SAMPLES);
-          liveKibibytes.add(liveBytes(server) >> 10);
+          String pid = String.valueOf(server.process.pid());
+          residentKibibytes.add(lastNumber("ps", "-o", "rss=", "-p", pid));
+          liveKibibytes.add(lastNumber(JCMD, pid, "GC.class_histogram") >> 10);
         }
         crowd.awaitAnswers(500);
       }
-      System.out.println(crowd + "; live heap in KiB: " + liveKibibytes);
+      System.out.println(
+          crowd + "; KiB of live heap " + liveKibibytes + ", resident " + residentKibibytes);
 
       assertThat(crowd.faults).isEmpty();
       assertThat(server.log().lines()).hasSize(1);
@@ -150,13 +156,9 @@ class HttpLoadTest {
     }
   }
 
-  /** After a full collection. */
-  private static long liveBytes(HttpProcess server) throws IOException {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    Process histogram =
-        new ProcessBuilder(jcmd, String.valueOf(server.process.pid()), "GC.class_histogram")
-            .start();
-    String text = new String(histogram.getInputStream().readAllBytes(), UTF_8).strip();
+  private static long lastNumber(String... command) throws IOException {
+    Process process = new ProcessBuilder(command).start();
+    String text = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
     return Long.parseLong(text.substring(text.lastIndexOf(' ') + 1));
   }
 }

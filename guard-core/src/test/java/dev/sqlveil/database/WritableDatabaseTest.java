@@ -1,6 +1,7 @@
 package dev.sqlveil.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -16,7 +17,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -146,6 +149,33 @@ class WritableDatabaseTest {
         .isEqualTo("too_many_rows");
     assertThat(builder().unattended(true).maxAffectedRows(4).build().execute(sql))
         .isEqualTo(new WriteResult(1, 3));
+  }
+
+  @Test
+  void aRandomWriteIsCommittedWholeWithinTheLimitOrNotAtAll() throws SQLException {
+    var random = new Random(6);
+    WritableDatabase writable = builder().unattended(true).maxAffectedRows(2).build();
+    List<String> expected = new ArrayList<>(List.of("a", "b", "c", "d"));
+    for (int round = 0; round < 20; round++) {
+      int from = random.nextInt(5);
+      int to = from + random.nextInt(5 - from);
+      String sql = "UPDATE lists SET label = 'r%d' WHERE id > %d AND id <= %d".formatted(round, from, to);
+      if (to - from > 2) {
+        assertThatThrownBy(() -> writable.execute(sql)).hasMessageContaining("rolled back");
+      } else {
+        assertThat(writable.execute(sql).affectedRows()).isEqualTo(to - from);
+        Collections.fill(expected.subList(from, to), "r" + round);
+      }
+      assertThat(labels()).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void aLoginThatMayOnlyReadChangesNothing() throws SQLException {
+    WritableDatabase.Builder reader =
+        WritableDatabase.builder(database.asReader().dataSource(), policy.build()).unattended(true);
+
+    assertThat(failure(reader, "DELETE FROM lists WHERE id = 3").code()).isEqualTo("database_error");
   }
 
   @Test

@@ -33,15 +33,21 @@ final class BufferedRequest extends HttpServletRequestWrapper implements AutoClo
     this.budget = budget;
   }
 
-  void load() throws HttpError, IOException {
-    String type = Objects.requireNonNullElse(getContentType(), "").split(";", 2)[0];
-    if (!type.strip().equalsIgnoreCase("application/json")) {
+  void load() throws HttpError {
+    if (!getContentType().equalsIgnoreCase("application/json")) {
       throw new HttpError(415, "Content-Type must be application/json.");
     }
     if (getContentLengthLong() > MAX_BYTES) {
       throw tooLarge();
     }
-    InputStream in = super.getInputStream();
+    try {
+      read(super.getInputStream());
+    } catch (IOException cutShort) {
+      throw new HttpError(400, "The body did not arrive whole.");
+    }
+  }
+
+  private void read(InputStream in) throws HttpError, IOException {
     byte[] chunk = new byte[4096];
     for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
       if (body.size() + count > MAX_BYTES) {
@@ -75,6 +81,12 @@ final class BufferedRequest extends HttpServletRequestWrapper implements AutoClo
 
   String text() {
     return body.toString(UTF_8);
+  }
+
+  /** Without its parameters: JSON is UTF-8 whatever they say. */
+  @Override
+  public String getContentType() {
+    return Objects.requireNonNullElse(getHeader("Content-Type"), "").split(";", 2)[0].strip();
   }
 
   @Override

@@ -110,6 +110,7 @@ class HttpToolServerTest {
           POST /mcp    | Host: MCP.example.com:443              | 200
           POST /mcp    | Host: [::1]:8080                       | 200
           POST /mcp/   | Authorization: bearer Owner-Token      | 200
+          POST /mcp    | Content-Type: application/json; charset=x | 200
           GET /health  | Authorization:                         | 200
           POST /mcp    | Authorization:                         | 401
           POST /mcp    | Authorization: Bearer                  | 401
