@@ -62,7 +62,7 @@ final class EngineErrors {
     if (!mayQuote || fault.kind() == Fault.Kind.TOO_LARGE) {
       message = "The database reported an error";
     } else if (FOREIGN_KEY.matcher(fault.codes()).find()) {
-      // The engine's text names the other table, which may be denied.
+      // The engine's text names both tables, and a trigger may have written to a denied one.
       message = "The change would break a foreign key";
     } else if (fault.kind() == Fault.Kind.OWNERS_CODE) {
       message = schema.hiddenNames().removeFrom(fault.message());
