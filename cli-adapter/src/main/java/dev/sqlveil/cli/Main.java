@@ -61,6 +61,12 @@ public final class Main {
     var err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     var out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
     LogStream.install(err);
+    // Spares picocli a search of every jar for Groovy, and converters that no option uses.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    // Spares SLF4J a search of every jar for its provider.
+    System.setProperty("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
+    System.setProperty("slf4j.internal.verbosity", "WARN");
     System.exit(run(new Terminal(System.in, out, err, System.getenv()), arguments));
   }
 

@@ -21,6 +21,11 @@ final class OpenDatabase implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
 
   OpenDatabase(Settings settings, Settings.Connection connection) {
+    this(settings, connection, /* exclusivePool= */ false);
+  }
+
+  /** With {@code exclusivePool}, nobody may use {@link #pool}. */
+  OpenDatabase(Settings settings, Settings.Connection connection, boolean exclusivePool) {
     this.connection = connection;
     redactor = settings.redactor();
     LogStream.hide(connection.endpoint().secrets());
@@ -29,6 +34,7 @@ final class OpenDatabase implements AutoCloseable {
     guarded =
         GuardedDatabase.builder(pool, connection.policy())
             .name(connection.name())
+            .exclusivePool(exclusivePool)
             .redactor(redactor)
             .indexCache(IndexCache.inUserFolder(connection.name()))
             .audit(settings.audit())

@@ -25,7 +25,7 @@ final class ServedDatabases implements DatabaseSetup, AutoCloseable {
   List<NamedDatabase> open(Settings settings) {
     List<NamedDatabase> opened = new ArrayList<>();
     for (Settings.Connection connection : settings.connections()) {
-      var database = new OpenDatabase(settings, connection);
+      var database = new OpenDatabase(settings, connection, /* exclusivePool= */ true);
       closers.add(database::close);
       opened.add(
           new NamedDatabase(
@@ -50,10 +50,10 @@ final class ServedDatabases implements DatabaseSetup, AutoCloseable {
         .build();
   }
 
-  /** Connects and reads the catalog while the client is still listing tools. */
+  /** Runs while the client is still listing tools, and the model is writing its first call. */
   private void warmUp(OpenDatabase database) {
     try {
-      database.guarded().guard().check("SELECT 1");
+      database.guarded().warmUp();
     } catch (SqlveilException unavailable) {
       if (!database.isClosed()) {
         terminal.note(

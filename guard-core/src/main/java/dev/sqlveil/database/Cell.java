@@ -61,14 +61,29 @@ record Cell(Kind kind, String text) {
     if (text == null) {
       return NULL;
     }
-    boolean bare = isJsonNumber(text) && (isShort(text) || survivesAsDouble(text, isDouble));
+    boolean bare = isShortDecimal(text) || (isJsonNumber(text) && survivesAsDouble(text, isDouble));
     return new Cell(bare ? Kind.BARE : Kind.FORMATTED, text);
   }
 
-  private static boolean isShort(String number) {
-    return number.length() <= DIGITS_ANY_DOUBLE_HOLDS
-        && number.indexOf('e') < 0
-        && number.indexOf('E') < 0;
+  /** Nearly every number is one, so this takes a single pass. */
+  private static boolean isShortDecimal(String text) {
+    int length = text.length();
+    if (length == 0 || length > DIGITS_ANY_DOUBLE_HOLDS) {
+      return false;
+    }
+    int start = text.charAt(0) == '-' ? 1 : 0;
+    int point = length;
+    for (int i = start; i < length; i++) {
+      char c = text.charAt(i);
+      if (c == '.' && point == length) {
+        point = i;
+      } else if (c < '0' || c > '9') {
+        return false;
+      }
+    }
+    return point > start
+        && point != length - 1
+        && (point == start + 1 || text.charAt(start) != '0');
   }
 
   private static boolean survivesAsDouble(String number, boolean isDouble) {

@@ -2,6 +2,7 @@ package dev.sqlveil.database;
 
 import dev.sqlveil.database.QueryCall.Purpose;
 import dev.sqlveil.database.audit.AuditListener;
+import dev.sqlveil.database.audit.AuditRecord;
 import dev.sqlveil.guard.Policy;
 import dev.sqlveil.guard.SqlGuard;
 import dev.sqlveil.redaction.Redactor;
@@ -39,11 +40,13 @@ public final class GuardedDatabase {
 
   private final Settings settings;
   private final SchemaKeeper keeper;
+  private final WarmUp warmUp;
   private final Call call;
 
-  private GuardedDatabase(Settings settings, SchemaKeeper keeper, Call call) {
+  private GuardedDatabase(Settings settings, SchemaKeeper keeper, WarmUp warmUp, Call call) {
     this.settings = settings;
     this.keeper = keeper;
+    this.warmUp = warmUp;
     this.call = call;
   }
 
@@ -59,7 +62,7 @@ public final class GuardedDatabase {
 
   /** This database as one caller uses it. Costs nothing, and shares the catalog. */
   public GuardedDatabase with(Call caller) {
-    return new GuardedDatabase(settings, keeper, caller);
+    return new GuardedDatabase(settings, keeper, warmUp, caller);
   }
 
   /** Runs one query, and returns at most the policy's {@code default_rows}. */
@@ -146,8 +149,8 @@ public final class GuardedDatabase {
   }
 
   /**
-   * The guard as it stands, which reads the catalog if no call has yet. For the owner's use, such
-   * as warming up; it is not audited.
+   * The guard as it stands, which reads the catalog if no call has yet. For the owner's use; it is
+   * not audited.
    */
   public SqlGuard guard() {
     return keeper.current(call.cancellation).guard;
@@ -158,8 +161,32 @@ public final class GuardedDatabase {
     return keeper.lookedAtSince(System.nanoTime(), call.cancellation).catalog();
   }
 
+  /**
+   * Does ahead of the first call what would make it slow: connects, reads the catalog, runs a few
+   * dozen queries that read no table, and builds the search index. Meant for a background thread.
+   * Not audited.
+   *
+   * @throws SqlveilException if the catalog cannot be read
+   */
+  public void warmUp() {
+    Schema schema = keeper.current(call.cancellation);
+    if (settings.policy().sendRows() == Policy.SendRows.ALWAYS) {
+      warmUp.run(
+          schema,
+          sql ->
+              new AuditedCall(call, AuditRecord::json, settings.name(), "", List.of("sql"))
+                  .run(unkept -> query(unkept, Purpose.ROWS, sql, List.of(), SAMPLE_ROWS)));
+    }
+    prepareSearch(schema);
+  }
+
+  private void prepareSearch(Schema schema) {
+    guide(schema).search("names of the customers with the most orders").json();
+  }
+
   private <R extends Reply> R audited(
       String tool, List<String> arguments, Function<AuditedCall, R> work) {
+    warmUp.stop();
     return new AuditedCall(call, settings.audit(), settings.name(), tool, arguments).run(work);
   }
 
@@ -194,7 +221,16 @@ public final class GuardedDatabase {
     return audited(
         "search_schema",
         arguments,
-        audit -> ask(guide -> guide.search(query, limit), reply -> reply.results().isEmpty()));
+        audit ->
+            keeper
+                .whileLookingAgain(GUIDE_MAX_AGE, this::prepareSearch)
+                .map(known -> guide(known).search(query, limit))
+                .filter(reply -> !reply.results().isEmpty())
+                .orElseGet(
+                    () ->
+                        ask(
+                            guide -> guide.search(query, limit),
+                            reply -> reply.results().isEmpty())));
   }
 
   /** A miss is asked again of the newest schema, so that a table made a moment ago is found. */
@@ -230,6 +266,7 @@ public final class GuardedDatabase {
     private final DataSource dataSource;
     private final Policy policy;
     private String name = "default";
+    private boolean exclusivePool;
     private Redactor redactor = Redactor.defaults();
     private @Nullable AuditListener audit;
     private @Nullable Pseudonyms pseudonyms;
@@ -276,6 +313,15 @@ public final class GuardedDatabase {
       return this;
     }
 
+    /**
+     * Says that nothing else borrows from the data source, so a connection's settings need not be
+     * put back. That saves two round trips a query on MySQL and MariaDB. Default: it is shared.
+     */
+    public Builder exclusivePool(boolean exclusive) {
+      this.exclusivePool = exclusive;
+      return this;
+    }
+
     /** Keeps the search index between runs. Default: it is built anew. */
     public Builder indexCache(IndexCache cache) {
       this.indexCache = Objects.requireNonNull(cache, "cache");
@@ -289,8 +335,18 @@ public final class GuardedDatabase {
               ? Objects.requireNonNullElseGet(pseudonyms, Pseudonyms::withRandomKey)
               : null;
       return new GuardedDatabase(
-          new Settings(dataSource, policy, name, redactor, audit, tokens, consent, indexCache),
+          new Settings(
+              dataSource,
+              exclusivePool,
+              policy,
+              name,
+              redactor,
+              audit,
+              tokens,
+              consent,
+              indexCache),
           new SchemaKeeper(dataSource, policy),
+          new WarmUp(),
           Call.of("library"));
     }
   }

@@ -73,8 +73,10 @@ final class MysqlCells {
 
   private static boolean isCalendarDate(String dateTime) {
     try {
-      return LocalDate.parse(dateTime.substring(0, 10)).getYear() > 0;
-    } catch (DateTimeException e) {
+      int year = Integer.parseInt(dateTime, 0, 4, 10);
+      int month = Integer.parseInt(dateTime, 5, 7, 10);
+      return LocalDate.of(year, month, Integer.parseInt(dateTime, 8, 10, 10)).getYear() > 0;
+    } catch (DateTimeException | NumberFormatException e) {
       return false;
     }
   }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * MySQL and MariaDB. They have no settings local to a transaction, so each is read, set and put
- * back.
+ * back. On a pool of our own they are only set.
  */
 final class MysqlSession extends Session {
   static final PoolSettings POOL =
@@ -81,6 +81,8 @@ final class MysqlSession extends Session {
   private final Dialect dialect;
   private final String readOnlyVariable;
   private final boolean connectorJ;
+  private boolean ownsConnection;
+  private boolean begun;
   private @Nullable String restoreSettings;
   private @Nullable String restoreDatabase;
 
@@ -95,8 +97,7 @@ final class MysqlSession extends Session {
   }
 
   /** The mode is the session's: after a mere START TRANSACTION READ ONLY, DDL still runs. */
-  private void begin(@Nullable Catalog catalog, String rowLimit, boolean readOnly)
-      throws SQLException {
+  private Map<String, String> settings(String rowLimit, boolean readOnly) {
     String mode = readOnly ? "1" : "@@session." + readOnlyVariable;
     Map<String, String> pinned = new LinkedHashMap<>();
     pinned.put("sql_mode", "''");
@@ -113,11 +114,15 @@ final class MysqlSession extends Session {
     } else {
       pinned.put("max_execution_time", String.valueOf(millis));
     }
+    return pinned;
+  }
 
+  /** A test of the driver's encoding, the database, and each variable's value. */
+  private List<@Nullable String> read(Set<String> variables) throws SQLException {
     var read =
         new StringJoiner(
             ", @@session.", "SELECT HEX(_binary'é'), DATABASE(), @@session.", " LIMIT 1");
-    pinned.keySet().forEach(read::add);
+    variables.forEach(read::add);
     List<@Nullable String> found = row(read.toString());
     if (!"C3A9".equals(found.get(0))) {
       throw new SqlveilException(
@@ -125,10 +130,35 @@ final class MysqlSession extends Session {
           "The JDBC driver does not send text as UTF-8.",
           "Remove characterEncoding from the connection's options.");
     }
+    return found;
+  }
+
+  private void begin(@Nullable Catalog catalog, String rowLimit, boolean readOnly)
+      throws SQLException {
+    Map<String, String> pinned = settings(rowLimit, readOnly);
+    List<@Nullable String> found = read(pinned.keySet());
     Map<String, String> borrowed = new LinkedHashMap<>();
     for (String variable : pinned.keySet()) {
       borrowed.put(variable, literal(found.get(2 + borrowed.size())));
     }
+    pin(pinned, found);
+    restoreSettings = "SET " + assignments(borrowed);
+    restoreDatabase = use(catalog, found.get(1)) ? found.get(1) : null;
+  }
+
+  /** All connections of a pool begin alike, and pinning a value twice gives the same. */
+  private void beginOnOwnConnection(Schema schema, String rowLimit) throws SQLException {
+    Map<String, String> pinned = settings(rowLimit, /* readOnly= */ true);
+    List<@Nullable String> found = schema.connectionSettings;
+    if (found == null) {
+      found = read(pinned.keySet());
+      schema.connectionSettings = found;
+    }
+    pin(pinned, found);
+    use(schema.catalog(), found.get(1));
+  }
+
+  private void pin(Map<String, String> pinned, List<@Nullable String> found) throws SQLException {
     pinned.put("sql_mode", literal(harmless(Objects.requireNonNullElse(found.get(2), ""))));
     if (String.valueOf(found.get(3)).startsWith("utf8mb4_")) {
       pinned.put("collation_connection", literal(found.get(3)));
@@ -136,7 +166,13 @@ final class MysqlSession extends Session {
 
     try {
       // Without SESSION it is meant for the next transaction, and fails if one is open already.
-      execute("SET @@" + readOnlyVariable + " = " + mode + ", " + assignments(pinned));
+      execute(
+          "SET @@"
+              + readOnlyVariable
+              + " = "
+              + pinned.get(readOnlyVariable)
+              + ", "
+              + assignments(pinned));
     } catch (SQLException e) {
       if (e.getErrorCode() == TRANSACTION_IN_PROGRESS) {
         throw insideTransaction();
@@ -144,12 +180,21 @@ final class MysqlSession extends Session {
       abort();
       throw e;
     }
-    restoreSettings = "SET " + assignments(borrowed);
-    String database = found.get(1);
-    if (catalog != null && !catalog.database().isEmpty() && !catalog.database().equals(database)) {
-      restoreDatabase = database;
-      execute("USE " + dialect.quote(catalog.database()));
+    begun = true;
+  }
+
+  /** Whether the connection had to change its database. */
+  private boolean use(@Nullable Catalog catalog, @Nullable String database) throws SQLException {
+    if (catalog == null || catalog.database().isEmpty() || catalog.database().equals(database)) {
+      return false;
     }
+    execute("USE " + dialect.quote(catalog.database()));
+    return true;
+  }
+
+  @Override
+  void ownsConnection() {
+    ownsConnection = true;
   }
 
   private static String harmless(String modes) {
@@ -174,14 +219,16 @@ final class MysqlSession extends Session {
 
   @Override
   void restore() throws SQLException {
-    if (restoreSettings == null) {
+    if (!begun) {
       return;
     }
     execute("ROLLBACK AND NO CHAIN NO RELEASE");
     if (restoreDatabase != null) {
       execute("USE " + dialect.quote(restoreDatabase));
     }
-    execute(restoreSettings);
+    if (restoreSettings != null) {
+      execute(restoreSettings);
+    }
   }
 
   @Override
@@ -197,7 +244,12 @@ final class MysqlSession extends Session {
 
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
-    begin(query.schema().catalog(), String.valueOf(query.maxRows()), /* readOnly= */ true);
+    String rowLimit = String.valueOf(query.maxRows());
+    if (ownsConnection) {
+      beginOnOwnConnection(query.schema(), rowLimit);
+    } else {
+      begin(query.schema().catalog(), rowLimit, /* readOnly= */ true);
+    }
     ResultWriter result;
     try (PreparedStatement statement = prepare(query.sql())) {
       statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : 1);

@@ -31,6 +31,7 @@ final class PostgresqlSession extends Session {
           Map.of(
               "maxResultBuffer", String.valueOf(MAX_BUFFERED_BYTES),
               "prepareThreshold", "0",
+              "preparedStatementCacheQueries", "16",
               "loginTimeout", "10",
               "connectTimeout", "5",
               "cancelSignalTimeout", "2",

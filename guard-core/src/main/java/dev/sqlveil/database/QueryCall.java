@@ -211,6 +211,9 @@ final class QueryCall {
         purpose == Purpose.PLAN
             ? rows -> readPlan(session, rows, shapeOnly)
             : new MaskingReader(session, checked.schema(), query.columns(), settings, rowLimit);
+    if (settings.exclusivePool()) {
+      session.ownsConnection();
+    }
     try {
       return session.run(
           new Query(

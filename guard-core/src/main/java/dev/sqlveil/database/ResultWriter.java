@@ -28,7 +28,7 @@ final class ResultWriter {
 
   private final Policy policy;
   private final Redactor redactor;
-  private final List<QueryResult.Column> columns;
+  private final List<QueryResult.Column> columns = new ArrayList<>();
   private final int rowLimit;
   private final int maxChars;
   private final StringBuilder json = new StringBuilder(1024);
@@ -42,7 +42,9 @@ final class ResultWriter {
   ResultWriter(Policy policy, Redactor redactor, List<QueryResult.Column> columns, int rowLimit) {
     this.policy = policy;
     this.redactor = redactor;
-    this.columns = columns.stream().map(ResultWriter::withShortLabel).toList();
+    for (QueryResult.Column column : columns) {
+      this.columns.add(withShortLabel(column));
+    }
     this.rowLimit = rowLimit;
     int cap = policy.maxResponseChars();
     this.maxChars = cap - TAIL_CHARS - Math.min(ENVELOPE_CHARS, cap / 20);
@@ -109,7 +111,7 @@ final class ResultWriter {
   /** A cell that may be shown. */
   record Prepared(Cell cell, int redacted, boolean wasCut) {
     private Prepared cut(int maxChars) {
-      if (cell.kind() == Cell.Kind.BARE) {
+      if (cell.kind() == Cell.Kind.BARE || cell.text().length() <= maxChars) {
         return this;
       }
       int limit =

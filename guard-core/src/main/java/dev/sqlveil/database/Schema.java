@@ -8,6 +8,7 @@ import dev.sqlveil.schema.QualifiedName;
 import dev.sqlveil.schema.Relation;
 import dev.sqlveil.schema.WatchedCatalog;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ final class Schema {
   final SqlGuard guard;
   final String timeZone;
   private final Map<QualifiedName, Relation> relations = new HashMap<>();
+
+  /** What the sessions of an exclusive pool would each have to ask their connection. */
+  volatile @Nullable List<@Nullable String> connectionSettings;
 
   private final Object guideLock = new Object();
   private @Nullable SchemaGuide guide;

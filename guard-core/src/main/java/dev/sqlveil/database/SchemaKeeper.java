@@ -8,8 +8,11 @@ import dev.sqlveil.schema.Catalogs;
 import dev.sqlveil.schema.WatchedCatalog;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +27,17 @@ final class SchemaKeeper {
 
   private static final long WAIT_STEP_MILLIS = 25;
 
+  /**
+   * With more relations, a look at a server that is being written to takes tens of milliseconds.
+   */
+  static final int SLOW_LOOK_RELATIONS = 2000;
+
+  private static final Duration LONGEST_WITHOUT_A_LOOK = Duration.ofMinutes(5);
+
   private final DataSource dataSource;
   private final Policy policy;
   private final ReentrantLock reading = new ReentrantLock();
+  private final AtomicBoolean lookingInBackground = new AtomicBoolean();
   private volatile @Nullable Look current;
 
   // The rest is guarded by the lock.
@@ -51,6 +62,38 @@ final class SchemaKeeper {
   /** Asks the engine whether anything has moved, unless that was done since that nano time. */
   Schema lookedAtSince(long nanos, Cancellation cancellation) {
     return get(known -> known.lookedAtNanos() - nanos >= 0, false, cancellation);
+  }
+
+  /**
+   * A large schema that is past that age, but not by minutes, while another thread looks for
+   * changes and prepares what it finds. Empty where the caller can as well wait for a look.
+   */
+  Optional<Schema> whileLookingAgain(Duration maxAge, Consumer<Schema> prepare) {
+    Look known = current;
+    if (known == null || known.schema().catalog().relations().size() <= SLOW_LOOK_RELATIONS) {
+      return Optional.empty();
+    }
+    long now = System.nanoTime();
+    long age = now - known.lookedAtNanos();
+    if (age < maxAge.toNanos() || age > LONGEST_WITHOUT_A_LOOK.toNanos()) {
+      return Optional.empty();
+    }
+    if (lookingInBackground.compareAndSet(false, true)) {
+      var thread = new Thread(() -> lookInBackground(now, prepare), "sqlveil-look");
+      thread.setDaemon(true);
+      thread.start();
+    }
+    return Optional.of(known.schema());
+  }
+
+  private void lookInBackground(long since, Consumer<Schema> prepare) {
+    try {
+      prepare.accept(lookedAtSince(since, new Cancellation()));
+    } catch (SqlveilException e) {
+      // The next call that waits for a look reports it.
+    } finally {
+      lookingInBackground.set(false);
+    }
   }
 
   /** Reads all again, because a fingerprint of {@code stale} did not hold. */

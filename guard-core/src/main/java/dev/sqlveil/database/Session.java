@@ -81,6 +81,9 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
     return "";
   }
 
+  /** Says, before {@link #run}, that only sessions like this one will get the connection next. */
+  void ownsConnection() {}
+
   /** Runs the query read-only. Empty if the schema was not the one it was checked against. */
   abstract Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException;
 

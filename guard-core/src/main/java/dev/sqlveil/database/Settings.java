@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Settings(
     DataSource dataSource,
+    boolean exclusivePool,
     Policy policy,
     String name,
     Redactor redactor,

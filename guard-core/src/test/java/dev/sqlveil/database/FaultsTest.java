@@ -38,13 +38,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FaultsTest {
   @Test
   void anEnginesErrorKeepsItsHintAndItsPositionInTheCallersText() {
-    GuardedDatabase shop = guardedShop(Engine.POSTGRESQL);
+    TestDatabase database = sharedShop(Engine.POSTGRESQL);
+    GuardedDatabase shop =
+        GuardedDatabase.of(database.dataSource(), shopPolicy(database).maxRows(2000).build());
     String sql = "/* 😀 */ SELECT '😀' FROM orders\nWHERE id > $1 AND status + 1 = 2";
 
     for (SqlveilException error :
         List.of(
             failure(() -> shop.select(sql, List.of(1))),
-            failure(() -> shop.select(sql, List.of(1), 1000)),
+            failure(() -> shop.select(sql, List.of(1), 2000)),
             failure(() -> shop.explain(sql, List.of(1))))) {
       assertThat(error.code()).isEqualTo("database_error");
       assertThat(error.refused()).isFalse();

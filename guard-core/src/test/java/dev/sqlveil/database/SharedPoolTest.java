@@ -35,9 +35,9 @@ class SharedPoolTest {
   @ParameterizedTest
   @CsvSource({
     "POSTGRESQL, '', 10",
-    "POSTGRESQL, '', 1000",
+    "POSTGRESQL, '', 2000",
     "POSTGRESQL, &readOnlyMode=ignore&autosave=always&cleanupSavepoints=true, 10",
-    "POSTGRESQL, &readOnlyMode=ignore&autosave=always&cleanupSavepoints=true, 1000",
+    "POSTGRESQL, &readOnlyMode=ignore&autosave=always&cleanupSavepoints=true, 2000",
     "POSTGRESQL, &preferQueryMode=simple, 10",
     "MARIADB, &useServerPrepStmts=true&autocommit=false, 10",
     "MARIADB, '', 10",
@@ -89,7 +89,7 @@ class SharedPoolTest {
       connection.setAutoCommit(autoCommit);
       DataSource same = always(connection);
       List<String> before = direct(same, state(engine));
-      GuardedDatabase guarded = GuardedDatabase.of(same, shopPolicy(shop).build());
+      GuardedDatabase guarded = GuardedDatabase.of(same, shopPolicy(shop).maxRows(2000).build());
       GuardedDatabase hasty =
           GuardedDatabase.of(same, shopPolicy(shop).timeout(Duration.ofMillis(100)).build());
 
@@ -98,7 +98,7 @@ class SharedPoolTest {
                   .select("SELECT a.id FROM orders a, orders b, orders c LIMIT 1500")
                   .truncated())
           .isTrue();
-      assertThat(guarded.select("SELECT id FROM orders", List.of(), 1000).rowCount()).isEqualTo(12);
+      assertThat(guarded.select("SELECT id FROM orders", List.of(), 2000).rowCount()).isEqualTo(12);
       assertThat(
               failure(() -> guarded.select("SELECT abs(-9223372036854775807 - id) FROM orders"))
                   .code())

@@ -79,11 +79,14 @@ class StoppingTest {
     TestDatabase shop = sharedShop(Engine.POSTGRESQL);
     GuardedDatabase guarded =
         GuardedDatabase.of(
-            shop.dataSource(), shopPolicy(shop).timeout(Duration.ofMillis(300)).build());
+            shop.dataSource(),
+            shopPolicy(shop).maxRows(2000).timeout(Duration.ofMillis(300)).build());
     String slowAfterTheFirstFetch =
-        "SELECT CASE WHEN n > 300 THEN (" + endlessQuery() + ") END FROM generate_series(1, 400) n";
+        "SELECT CASE WHEN n > 1100 THEN ("
+            + endlessQuery()
+            + ") END FROM generate_series(1, 1200) n";
 
-    SqlveilException error = failure(() -> guarded.select(slowAfterTheFirstFetch, List.of(), 1000));
+    SqlveilException error = failure(() -> guarded.select(slowAfterTheFirstFetch, List.of(), 2000));
 
     assertThat(error.code()).isEqualTo("timeout");
     assertThat(error).hasMessageContaining("300 ms");
