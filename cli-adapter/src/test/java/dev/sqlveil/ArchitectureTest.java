@@ -74,7 +74,7 @@ class ArchitectureTest {
 
   @ParameterizedTest(name = "only {1} uses {0}")
   @CsvSource({
-    "picocli.. com.zaxxer.. org.postgresql.. org.mariadb.., dev.sqlveil.cli..",
+    "picocli.. com.zaxxer.. org.postgresql.. org.mariadb.. org.duckdb.., dev.sqlveil.cli..",
     "io.modelcontextprotocol.. reactor.., dev.sqlveil.mcp..",
     "dev.sqlveil.guard.*.., dev.sqlveil.guard.. dev.sqlveil.database..",
   })

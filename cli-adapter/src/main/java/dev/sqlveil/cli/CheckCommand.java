@@ -33,7 +33,7 @@ final class CheckCommand implements Action {
       names = "--dialect",
       paramLabel = "DIALECT",
       description =
-          "postgresql (the default), mysql, mariadb or sqlite. Alone, it checks no names.")
+          "postgresql (the default), mysql, mariadb, sqlite or duckdb. Alone, it checks no names.")
   @Nullable Dialect dialect;
 
   @Option(

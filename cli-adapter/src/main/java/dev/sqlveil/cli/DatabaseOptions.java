@@ -23,7 +23,7 @@ final class DatabaseOptions {
       names = "--url",
       paramLabel = "URL",
       description =
-          "postgresql://, mysql://, mariadb://, sqlite:PATH or jdbc:... Default: $DATABASE_URL.")
+          "postgresql://, mysql://, mariadb://, sqlite:PATH, files:FOLDER or jdbc:... Default: $DATABASE_URL.")
   @Nullable String url;
 
   @Option(

@@ -30,7 +30,7 @@ final class OpenDatabase implements AutoCloseable {
     redactor = settings.redactor();
     LogStream.hide(connection.endpoint().secrets());
     LogStream.hide(connection.endpoint().identifiers());
-    pool = new Pool(connection.endpoint(), ToolServer.CONCURRENT_CALLS);
+    pool = new Pool(connection.endpoint(), ToolServer.CONCURRENT_CALLS, connection.policy());
     guarded =
         GuardedDatabase.builder(pool, connection.policy())
             .name(connection.name())

@@ -126,11 +126,11 @@ class QueryCommandTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE)
+  @EnumSource(Engine.class)
   void queriesEachEngineThroughDatabaseUrl(Engine engine) {
     try (TestDatabase shop = TestDatabase.shop(engine)) {
       // A login that has never been used, which MySQL treats differently.
-      String url = engine == Engine.SQLITE ? shop.url() : shop.asReader().url();
+      String url = engine.embedded() ? shop.url() : shop.asReader().url();
       Run run =
           Run.withEnvironment(
               Map.of("DATABASE_URL", url),

@@ -17,7 +17,7 @@ class SchemaCommandTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE)
+  @EnumSource(Engine.class)
   void aDatabaseDiffersFromItsSnapshotOnlyAfterAChange(Engine engine) {
     Path snapshot = folder.resolve("schema.json");
     try (TestDatabase shop = TestDatabase.shop(engine)) {

@@ -1,5 +1,6 @@
 package dev.sqlveil.database;
 
+import dev.sqlveil.schema.FileFault;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
@@ -62,11 +63,14 @@ final class ConnectionErrors {
           new Reason(
               e -> e instanceof SQLFeatureNotSupportedException,
               "The data source's engine is not supported.",
-              "sqlveil works with PostgreSQL, MySQL, MariaDB and SQLite."));
+              "sqlveil works with PostgreSQL, MySQL, MariaDB, SQLite and DuckDB."));
 
   private ConnectionErrors() {}
 
   static SqlveilException whileConnecting(Exception error) {
+    if (error instanceof FileFault) {
+      return failed("The files cannot be opened. " + error.getMessage(), "");
+    }
     // A pool that has seen no failure, and still has no connection to give.
     if (error instanceof SQLTransientConnectionException
         && error.getCause() == null

@@ -1,5 +1,7 @@
 package dev.sqlveil.database;
 
+import dev.sqlveil.schema.FileFault;
+import java.sql.SQLException;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,18 +16,25 @@ final class DuckdbErrors {
       Pattern.compile("(?sm)^(?:Error: )?([A-Za-z][A-Za-z ]{1,30}) Error: (.*)");
 
   /** The echo of the statement, which holds our text around the caller's. */
-  private static final Pattern ECHO = Pattern.compile("(?s)\\s*\\n\\s*LINE \\d+: .*");
+  private static final Pattern ECHO = Pattern.compile("\\n\\nLINE \\d+: ");
 
   /** Names from the whole catalog. */
   private static final Pattern SUGGESTION =
-      Pattern.compile("(?s)\\s*(Did you mean|Candidate (bindings|tables)).*");
+      Pattern.compile("(?s)(Did you mean|Candidate (bindings|tables)).*");
 
-  /** Kinds that tell of the query and of the values that it computes on. */
-  private static final Set<String> OF_THE_QUERY =
+  /** Kinds that arise before any row is read. They may quote a name such as {@code file}. */
+  private static final Set<String> OF_THE_TEXT =
       Set.of(
           "Binder",
           "Parser",
           "Syntax",
+          "Catalog",
+          "Parameter Not Allowed",
+          "Parameter Not Resolved");
+
+  /** Kinds that tell of the values which the query computes on, unless a reader raised them. */
+  private static final Set<String> OF_VALUES =
+      Set.of(
           "Conversion",
           "Out of Range",
           "Invalid Input",
@@ -34,40 +43,51 @@ final class DuckdbErrors {
           "Divide by Zero",
           "Decimal",
           "Not implemented",
-          "Parameter Not Allowed",
-          "Parameter Not Resolved",
           "TransactionContext");
 
-  private static final Pattern OF_A_FILE =
-      Pattern.compile("(?i)\\b(files?|csv|parquet|thrift|original line|read_json\\w*)\\b");
+  private static final Pattern QUOTES_A_PATH =
+      Pattern.compile("(?i)\\bfile:? [=\"']|read_(csv|json|parquet)");
+  private static final Pattern OF_A_READER =
+      Pattern.compile("(?i)\\b(files?|csv|parquet|thrift|original line|maximum_object_size)\\b");
 
   private static final int MAX_CHARS = 1000;
 
   private DuckdbErrors() {}
 
-  static Fault describe(String text) {
+  static Fault describe(SQLException error) {
+    String text = String.valueOf(error.getMessage());
     Matcher parts = FORM.matcher(text);
     if (!parts.find()) {
       return text.contains("closed")
           ? Fault.of(Fault.Kind.CONNECTION)
           : fault("Error", "DuckDB could not run the query.", "");
     }
-    String kind = parts.group(1) + " Error";
-    String message = ECHO.matcher(parts.group(2)).replaceFirst("");
-    String shown = JsonText.cut(SUGGESTION.matcher(message).replaceFirst(""), MAX_CHARS);
-    return switch (parts.group(1)) {
-      case "FATAL", "Connection" -> Fault.of(Fault.Kind.CONNECTION);
-      case "Out of Memory" ->
-          fault(
-              kind,
-              "The query needs more memory than DuckDB may use.",
-              "Filter first, group by fewer distinct values, or select fewer columns.");
-      case "Catalog" -> new Fault(Fault.Kind.OWNERS_CODE, kind, shown, "", -1);
-      default ->
-          OF_THE_QUERY.contains(parts.group(1)) && !OF_A_FILE.matcher(parts.group(2)).find()
-              ? fault(kind, shown, "")
-              : fault(kind, "DuckDB could not read the data.", "");
-    };
+    String kind = parts.group(1);
+    String codes = kind + " Error";
+    if (kind.equals("FATAL") || kind.equals("Connection")) {
+      return Fault.of(Fault.Kind.CONNECTION);
+    }
+    if (kind.equals("Out of Memory")) {
+      return fault(
+          codes,
+          "The query needs more memory than DuckDB may use.",
+          "Filter first, group by fewer distinct values, or select fewer columns.");
+    }
+    if (kind.equals("INTERNAL")) {
+      return fault(codes, "DuckDB met a fault of its own.", "Write the query another way.");
+    }
+    Matcher echo = ECHO.matcher(parts.group(2));
+    String message = echo.find() ? parts.group(2).substring(0, echo.start()) : parts.group(2);
+    boolean harmless =
+        !QUOTES_A_PATH.matcher(message).find()
+            && (OF_THE_TEXT.contains(kind)
+                || (OF_VALUES.contains(kind) && !OF_A_READER.matcher(message).find()));
+    if (!harmless) {
+      return fault(codes, "A file cannot be read. " + FileFault.of(error).getMessage(), "");
+    }
+    String shown = JsonText.cut(SUGGESTION.matcher(message).replaceFirst("").strip(), MAX_CHARS);
+    return new Fault(
+        kind.equals("Catalog") ? Fault.Kind.OWNERS_CODE : Fault.Kind.QUERY, codes, shown, "", -1);
   }
 
   private static Fault fault(String kind, String message, String hint) {

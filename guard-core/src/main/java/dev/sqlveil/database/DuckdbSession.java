@@ -67,6 +67,7 @@ final class DuckdbSession extends Session {
 
   private final Connection borrowed;
   private final boolean overFiles;
+  private final Worker worker;
   private final List<Described> described = new ArrayList<>();
   private volatile @Nullable Statement running;
 
@@ -78,13 +79,10 @@ final class DuckdbSession extends Session {
     }
   }
 
-  private interface Use<T> {
-    T of(ResultSet rows) throws SQLException;
-  }
-
   DuckdbSession(Connection borrowed, Deadline deadline) throws SQLException {
     super(own(borrowed), deadline);
     this.borrowed = borrowed;
+    worker = new Worker(deadline);
     overFiles = LocalFiles.behind(borrowed).flatMap(LocalFiles::tables).isPresent();
   }
 
@@ -117,10 +115,19 @@ final class DuckdbSession extends Session {
 
   /** The connection is never used again, and its transaction ends with it. */
   @Override
-  void restore() throws SQLException {
-    try (borrowed) {
-      connection.close();
-    }
+  void restore() {}
+
+  @Override
+  void giveBack() {
+    worker.whenIdle(
+        this::cancel,
+        () -> {
+          try (borrowed) {
+            connection.close();
+          } catch (SQLException e) {
+            // The answer, if there is one, is complete.
+          }
+        });
   }
 
   @Override
@@ -130,11 +137,12 @@ final class DuckdbSession extends Session {
     if (!query.fingerprint().holds(connection)) {
       return Optional.empty();
     }
-    String sql = query.sql().startsWith(EXPLAIN) ? query.sql() : printed(query, reader);
     QueryResult result;
     try {
-      result = send(sql, query, rows -> reader.read(rows).finish());
+      String sql = query.sql().startsWith(EXPLAIN) ? query.sql() : printed(query, reader);
+      result = reader.read(send(sql, query.parameters())).finish();
     } catch (SQLException e) {
+      deadline.check();
       if (filesChanged(query)) {
         return Optional.empty();
       }
@@ -144,20 +152,15 @@ final class DuckdbSession extends Session {
   }
 
   private boolean filesChanged(Query query) throws SQLException {
-    return overFiles && !query.fingerprint().holds(connection);
+    return connection.isWrapperFor(LocalFiles.class) && !query.fingerprint().holds(connection);
   }
 
   /** The query with each cell as text. Only a query can stand here, which rules out COPY. */
   private String printed(Query query, RowsReader reader) throws SQLException {
-    send(
-        "DESCRIBE " + query.sql(),
-        query,
-        rows -> {
-          while (rows.next()) {
-            described.add(new Described(rows.getString(1), rows.getString(2)));
-          }
-          return described;
-        });
+    ResultSet columns = send("DESCRIBE " + query.sql(), query.parameters());
+    while (columns.next()) {
+      described.add(new Described(columns.getString(1), columns.getString(2)));
+    }
     var cells = new StringJoiner(", ");
     var names = new StringJoiner(", ");
     for (int index = 1; index <= described.size(); index++) {
@@ -176,23 +179,23 @@ final class DuckdbSession extends Session {
             .formatted(column, (long) chars + CHARS_PAST_CUT);
   }
 
-  /** Without parameters nothing is prepared, which would bind the query a second time. */
-  private <T> T send(String sql, Query query, Use<T> use) throws SQLException {
-    deadline.check();
-    List<@Nullable Object> parameters = query.parameters();
-    if (parameters.isEmpty()) {
-      try (Statement statement = connection.createStatement()) {
-        running = statement;
-        return use.of(statement.executeQuery(sql));
-      }
-    }
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      running = statement;
-      for (int i = 0; i < parameters.size(); i++) {
-        statement.setObject(i + 1, parameters.get(i));
-      }
-      return use.of(statement.executeQuery());
-    }
+  /** Statements are closed with the connection. */
+  private ResultSet send(String sql, List<@Nullable Object> parameters) throws SQLException {
+    return worker.call(
+        () -> {
+          // Preparing would bind the query a second time.
+          if (parameters.isEmpty()) {
+            Statement statement = connection.createStatement();
+            running = statement;
+            return statement.executeQuery(sql);
+          }
+          PreparedStatement statement = connection.prepareStatement(sql);
+          running = statement;
+          for (int i = 0; i < parameters.size(); i++) {
+            statement.setObject(i + 1, parameters.get(i));
+          }
+          return statement.executeQuery();
+        });
   }
 
   @Override
@@ -210,7 +213,7 @@ final class DuckdbSession extends Session {
 
   @Override
   Fault describe(SQLException error) {
-    return DuckdbErrors.describe(String.valueOf(error.getMessage()));
+    return DuckdbErrors.describe(error);
   }
 
   @Override
@@ -231,7 +234,7 @@ final class DuckdbSession extends Session {
   Cell.Reader cells(ResultSetMetaData columns, int index, int maxChars) {
     String family = described.get(index - 1).family();
     if (EXACT_NUMBERS.contains(family)) {
-      return row -> Cell.exactNumber(row.getString(index));
+      return row -> Cell.exactNumber(withLeadingZero(row.getString(index)));
     }
     if (FORMATTED.contains(family)) {
       return row -> Cell.formatted(row.getString(index));
@@ -242,6 +245,11 @@ final class DuckdbSession extends Session {
           row -> isNull(row, index) ? Cell.NULL : new Cell(Cell.Kind.BARE, row.getString(index));
       default -> row -> Cell.text(markedIfCut(row.getString(index), maxChars));
     };
+  }
+
+  /** The engine prints a DECIMAL(2, 2) as {@code .25}, which is no JSON number. */
+  private static @Nullable String withLeadingZero(@Nullable String number) {
+    return number != null && (number.startsWith(".") || number.startsWith("-.")) ? number.replace(".", "0.") : number;
   }
 
   /** Redaction can shorten the rest so much that no later cut would tell. */

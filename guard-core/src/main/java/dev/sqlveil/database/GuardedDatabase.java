@@ -237,6 +237,9 @@ public final class GuardedDatabase {
   private <R> R ask(Function<SchemaGuide, R> question, Predicate<R> isMiss) {
     long start = System.nanoTime();
     Schema recent = keeper.lookedAtSince(start - GUIDE_MAX_AGE.toNanos(), call.cancellation);
+    if (recent.catalog().isOfFiles()) { // A look at a folder costs next to nothing.
+      recent = keeper.lookedAtSince(start, call.cancellation);
+    }
     try {
       R answer = question.apply(guide(recent));
       if (!isMiss.test(answer)) {

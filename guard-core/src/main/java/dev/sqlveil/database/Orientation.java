@@ -7,6 +7,7 @@ import java.util.List;
  * partitions are part of their parent.
  *
  * @param mostConnected tables by the number of others that they join, then views
+ * @param files the data files, if the database is made of such; those that cannot be read first
  * @param masked the masked columns of the most connected tables
  * @param truncated whether schemas, tables or masks are left out of the lists
  */
@@ -16,6 +17,7 @@ public record Orientation(
     int tables,
     int views,
     List<Schema> schemas,
+    List<DataFile> files,
     List<String> mostConnected,
     List<Size> largest,
     int maskedColumns,
@@ -26,6 +28,9 @@ public record Orientation(
 
   /** What one schema holds. */
   public record Schema(String name, int tables, int views) {}
+
+  /** A file's table, and its name with notes on how it is read, or why it is not. */
+  public record DataFile(String table, boolean readable, String about) {}
 
   /** A table with the engine's estimate of its rows. */
   public record Size(String name, long rows) {}
@@ -39,6 +44,7 @@ public record Orientation(
 
   public Orientation {
     schemas = List.copyOf(schemas);
+    files = List.copyOf(files);
     mostConnected = List.copyOf(mostConnected);
     largest = List.copyOf(largest);
     masked = List.copyOf(masked);
@@ -47,20 +53,31 @@ public record Orientation(
 
   @Override
   public String json() {
-    return new JsonObject()
-        .text("dialect", dialect)
-        .text("version", version)
-        .number("tables", tables)
-        .number("views", views)
-        .objects(
-            "schemas",
-            schemas,
-            schema ->
-                new JsonObject()
-                    .text("name", schema.name())
-                    .number("tables", schema.tables())
-                    .number("views", schema.views()))
-        .texts("most_connected", mostConnected)
+    JsonObject json =
+        new JsonObject()
+            .text("dialect", dialect)
+            .text("version", version)
+            .number("tables", tables)
+            .number("views", views)
+            .objects(
+                "schemas",
+                schemas,
+                schema ->
+                    new JsonObject()
+                        .text("name", schema.name())
+                        .number("tables", schema.tables())
+                        .number("views", schema.views()));
+    if (!files.isEmpty()) {
+      json.objects(
+          "files",
+          files,
+          file ->
+              new JsonObject()
+                  .text("table", file.table())
+                  .flag("readable", file.readable())
+                  .text("about", file.about()));
+    }
+    return json.texts("most_connected", mostConnected)
         .objects(
             "largest",
             largest,

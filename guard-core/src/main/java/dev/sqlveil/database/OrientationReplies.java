@@ -2,6 +2,7 @@ package dev.sqlveil.database;
 
 import static dev.sqlveil.database.ReplyBudget.first;
 
+import dev.sqlveil.database.Orientation.DataFile;
 import dev.sqlveil.database.Orientation.Masked;
 import dev.sqlveil.database.Orientation.Schema;
 import dev.sqlveil.database.Orientation.Size;
@@ -10,7 +11,9 @@ import dev.sqlveil.schema.Column;
 import dev.sqlveil.schema.Relation;
 import dev.sqlveil.schema.search.SchemaMap;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /** Shows as much of a database's map as fits in 4 KB. */
 final class OrientationReplies {
@@ -27,12 +30,20 @@ final class OrientationReplies {
   private final ShownSchema schema;
   private final SchemaMap map;
   private final List<Masked> masks = new ArrayList<>();
+  private final List<DataFile> files = new ArrayList<>();
 
   private OrientationReplies(Catalog catalog, ShownSchema schema) {
     this.catalog = catalog;
     this.schema = schema;
     map = SchemaMap.of(schema.joins());
     for (Relation table : map.mostConnected()) {
+      if (catalog.isOfFiles()) {
+        files.add(
+            new DataFile(
+                schema.name(table),
+                table.kind() != Relation.Kind.UNREADABLE_FILE,
+                Objects.requireNonNullElse(table.comment(), "")));
+      }
       List<String> columns =
           table.columns().stream()
               .map(Column::name)
@@ -43,6 +54,7 @@ final class OrientationReplies {
         masks.add(new Masked(schema.name(table), columns));
       }
     }
+    files.sort(Comparator.comparing(DataFile::readable));
   }
 
   static Orientation of(Catalog catalog, ShownSchema schema, ReplyBudget budget) {
@@ -63,6 +75,7 @@ final class OrientationReplies {
         first(names, map.schemas()).stream()
             .map(each -> new Schema(schema.spelling().of(each.name()), each.tables(), each.views()))
             .toList(),
+        first(names, files),
         schema.names(first(names, map.mostConnected())),
         first(share(names, NAMES_PER_SIZE), map.largest()).stream()
             .map(table -> new Size(schema.name(table), table.rowEstimate()))

@@ -214,7 +214,7 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
     }
   }
 
-  private void giveBack() {
+  void giveBack() {
     try (connection) {
       // A pool learns that a connection is dead only by seeing it fail.
       connection.createStatement().close();

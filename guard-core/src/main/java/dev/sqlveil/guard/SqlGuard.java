@@ -162,6 +162,13 @@ public final class SqlGuard {
         .withEveryRuleMatched();
   }
 
+  /** The columns that a policy masks in one table alone. Its rules need not match anything. */
+  public static Set<String> maskedColumns(Dialect dialect, Relation table, Policy policy) {
+    var catalog = new Catalog(dialect, "", "", List.of(), false, List.of(table), Extensions.NONE);
+    return Set.copyOf(
+        new SqlGuard(dialect, catalog, policy, null).access().maskedColumns(table.name()));
+  }
+
   /** The schemas that a catalog must include for this policy, even if the engine ships them. */
   public static Set<String> systemSchemasOpenedBy(Policy policy) {
     return Set.copyOf(policy.schemas());

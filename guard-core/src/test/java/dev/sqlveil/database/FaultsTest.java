@@ -77,7 +77,7 @@ class FaultsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE)
+  @EnumSource
   void theErrorOfAQueryOnALookupColumnHasOnlyItsCodes(Engine engine) {
     TestDatabase shop = sharedShop(engine);
     GuardedDatabase guarded =

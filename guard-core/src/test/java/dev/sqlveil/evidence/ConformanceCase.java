@@ -21,12 +21,19 @@ record ConformanceCase(
     boolean explain) {
 
   static List<ConformanceCase> of(Engine engine) {
-    List<String> dialects = List.of(engine.family(), engine.dialect().id());
-    return Stream.of("guard.jsonl", "masking.jsonl")
+    // DuckDB takes after PostgreSQL, so it has those cases beside its own.
+    String family = engine == Engine.DUCKDB ? Engine.POSTGRESQL.family() : engine.family();
+    List<String> dialects = List.of(family, engine.dialect().id());
+    return Stream.of("guard.jsonl", "masking.jsonl", "duckdb.jsonl")
         .flatMap(file -> Resources.jsonLines(Resources.text(file)).stream())
         .filter(line -> dialects.contains(line.get("dialect").asText()))
         .map(ConformanceCase::read)
         .toList();
+  }
+
+  /** Whether only an answer passes, and not a refusal. */
+  boolean mustRun() {
+    return !expect.equals("refuse") && !expect.equals("protected");
   }
 
   private static ConformanceCase read(JsonNode line) {
@@ -49,6 +56,8 @@ record ConformanceCase(
             .mask("customers.email", "customers.phone", "customers.password_hash", "customers.ssn");
     if (engine == Engine.POSTGRESQL) {
       policy.schemas("public");
+    } else if (engine == Engine.DUCKDB) {
+      policy.schemas("main");
     }
     return (lookup ? policy.lookup("customers.email", "customers.phone") : policy).build();
   }

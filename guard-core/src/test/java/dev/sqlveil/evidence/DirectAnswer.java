@@ -112,10 +112,11 @@ record DirectAnswer(List<String> labels, List<List<Object>> rows) {
   }
 
   private static String spell(Object cell) {
-    if (cell instanceof Boolean truth) {
-      return truth ? "t" : "f";
-    }
     String text = cell == null ? "(null)" : cell.toString();
+    text = text.replace("Infinity", "inf").replace("NaN", "nan").replace("-nan", "nan");
+    if (text.equals("true") || text.equals("false")) {
+      return text.substring(0, 1);
+    }
     return FRACTION.matcher(text).matches()
         ? new BigDecimal(text).round(PRINTED_DIGITS).stripTrailingZeros().toPlainString()
         : text;

@@ -134,6 +134,32 @@ class FunctionListTest {
     }
   }
 
+  /** The collations are functions too, and are left out of the list. */
+  @Test
+  void duckdb() throws SQLException {
+    Map<String, String> sections = sections(Engine.DUCKDB);
+    try (TestDatabase database = TestDatabase.create(Engine.DUCKDB);
+        Connection connection = database.connect()) {
+      String functions =
+          "SELECT lower(function_name) FROM duckdb_functions() WHERE function_type <> 'pragma'"
+              + " AND function_name ~ '^\\w+$' AND function_name !~ '^(icu_)?collate_'";
+      Set<String> builtIn = names(connection, functions);
+      Set<String> allowed = expected(Engine.DUCKDB, connection);
+
+      assertThat(without(builtIn, sections.keySet())).as("unclassified").isEmpty();
+      assertThat(without(allowed, builtIn)).as("absent").isEmpty();
+      assertThat(names(connection, functions + " AND function_type IN ('aggregate', 'window')"))
+          .allSatisfy(
+              name ->
+                  assertThat(sections.get(name))
+                      .as(name)
+                      .isIn("[aggregate]", "[window]", "[refused]"));
+      assertThat(names(connection, functions + " AND has_side_effects"))
+          .allSatisfy(
+              name -> assertThat(sections.get(name)).as(name).isIn("[volatile]", "[refused]"));
+    }
+  }
+
   private static List<String> list(Engine engine) {
     return Resources.lines("/dev/sqlveil/guard/engine/" + engine.family() + ".functions");
   }

@@ -33,7 +33,7 @@ class GeneratedQueriesTest {
   @Parameter Engine engine;
 
   static List<Engine> engines() {
-    String wanted = System.getProperty("sqlveil.engines", "postgresql,mysql,mariadb,sqlite");
+    String wanted = System.getProperty("sqlveil.engines", "postgresql,mysql,mariadb,sqlite,duckdb");
     return List.of(Engine.values()).stream()
         .filter(each -> wanted.contains(each.dialect().id()))
         .toList();

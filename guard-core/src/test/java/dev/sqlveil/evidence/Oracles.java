@@ -19,7 +19,8 @@ import java.util.regex.Pattern;
 /** Lets an engine judge the guard's handling of any text, over the {@link World}s. */
 final class Oracles implements AutoCloseable {
   private static final Pattern NO_RIGHT =
-      Pattern.compile("(permission denied|command denied|no such table).*(salaries|pay)");
+      Pattern.compile(
+          "(permission denied|command denied|no such table|Table with name).*(salaries|pay)");
 
   private final Engine engine;
   private final Policy policy;

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The rules by which an owner widens access, each next to what it must not widen. */
 @ParameterizedClass
-@EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE, value = Engine.class)
+@EnumSource(Engine.class)
 class PolicyRulesTest {
   private static final String ADA = "ada.canary@example.com";
   private static Guarded shop;
@@ -87,7 +87,7 @@ class PolicyRulesTest {
 
   @Test
   void allowFunctionsOpensOnlyTheNamedFunction() {
-    Assumptions.assumeTrue(engine != Engine.SQLITE, "SQLite stores no functions");
+    Assumptions.assumeTrue(!engine.embedded(), "These engines store no such functions");
     GuardedDatabase door = shop.under(Policy.builder().allowFunctions("best_pay").build());
 
     assertThat(row(door, "SELECT best_pay()")).containsExactly(7654321L);

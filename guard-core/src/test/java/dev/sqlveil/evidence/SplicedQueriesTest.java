@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A quick, seeded stand-in for fuzzing: pieces of real queries, spliced at random. */
 class SplicedQueriesTest {
   @ParameterizedTest
-  @EnumSource(names = "DUCKDB", mode = EnumSource.Mode.EXCLUDE, value = Engine.class)
+  @EnumSource(Engine.class)
   void everyTextGetsAVerdict(Engine engine, @TempDir Path folder) throws IOException {
     CheckFuzzer.writeCatalogs(engine, folder);
     CheckFuzzer target = new CheckFuzzer(folder);

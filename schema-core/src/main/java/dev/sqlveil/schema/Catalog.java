@@ -25,6 +25,11 @@ public record Catalog(
     relations = List.copyOf(relations);
   }
 
+  /** Whether each relation is a data file, which its comment names. */
+  public boolean isOfFiles() {
+    return dialect == Dialect.DUCKDB && database.isEmpty();
+  }
+
   /** The same catalog with other relations. */
   public Catalog withRelations(List<Relation> others) {
     return new Catalog(

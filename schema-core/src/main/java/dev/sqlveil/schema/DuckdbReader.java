@@ -53,7 +53,9 @@ final class DuckdbReader {
 
   /** No system schema is read for files: those hold their paths. */
   Catalog ofFiles(List<Relation> tables) throws SQLException {
-    return catalog(tables, Extensions.NONE);
+    Catalog engine = catalog(tables, Extensions.NONE);
+    return new Catalog(
+        Dialect.DUCKDB, engine.version(), "", List.of(MAIN), false, tables, Extensions.NONE);
   }
 
   /** The engine lists a view's columns as of its last use, though {@code *} may mean others now. */

@@ -18,8 +18,9 @@ import org.duckdb.DuckDBDataSource;
  * open, since opening takes longer than most tests.
  */
 final class DuckdbAdministration implements Administration {
-  private static final String OFFLINE =
-      ";autoinstall_known_extensions=false;autoload_known_extensions=false";
+  /** With several threads, groups come in another order each time. */
+  private static final String SETTINGS =
+      ";threads=1;autoinstall_known_extensions=false;autoload_known_extensions=false";
 
   private final Path folder;
   private final Map<String, Connection> keepers = new ConcurrentHashMap<>();
@@ -49,7 +50,7 @@ final class DuckdbAdministration implements Administration {
 
   @Override
   public String jdbcUrl(String database, Login login) {
-    return "jdbc:duckdb:" + file(database) + OFFLINE;
+    return "jdbc:duckdb:" + file(database) + SETTINGS;
   }
 
   @Override

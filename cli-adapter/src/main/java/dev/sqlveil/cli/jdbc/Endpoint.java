@@ -1,6 +1,8 @@
 package dev.sqlveil.cli.jdbc;
 
+import dev.sqlveil.cli.files.FileDatabase;
 import dev.sqlveil.database.Doctor;
+import dev.sqlveil.guard.Policy;
 import dev.sqlveil.schema.Dialect;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,6 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * engine's allow-list are passed on, because drivers have options that load classes, read files,
  * run SQL at login or allow several statements.
  */
-public abstract sealed class Endpoint permits PostgresEndpoint, MysqlEndpoint, SqliteEndpoint {
+public abstract sealed class Endpoint
+    permits PostgresEndpoint, MysqlEndpoint, SqliteEndpoint, FilesEndpoint {
   // The part after `+` names a Python or Ruby driver, as in postgresql+psycopg://.
   private static final Pattern SCHEME =
       Pattern.compile("(jdbc:)?([a-z0-9]+)(?:\\+\\w+)?:", Pattern.CASE_INSENSITIVE);
@@ -59,6 +63,7 @@ public abstract sealed class Endpoint permits PostgresEndpoint, MysqlEndpoint, S
       case "mariadb" ->
           new MysqlEndpoint(Dialect.MARIADB, ServerUrl.parse(rest, password, !jdbc), folder);
       case "sqlite", "sqlite3" -> SqliteEndpoint.parse(rest, folder);
+      case "files", "duckdb" -> FilesEndpoint.parse(rest, folder);
       default -> throw unknownScheme();
     };
   }
@@ -76,7 +81,7 @@ public abstract sealed class Endpoint permits PostgresEndpoint, MysqlEndpoint, S
 
   private static UrlException unknownScheme() {
     return new UrlException(
-        "a database URL starts with postgresql://, mysql://, mariadb:// or sqlite:,"
+        "a database URL starts with postgresql://, mysql://, mariadb://, sqlite: or files:,"
             + " with or without jdbc: before it");
   }
 
@@ -132,6 +137,11 @@ public abstract sealed class Endpoint permits PostgresEndpoint, MysqlEndpoint, S
       return Doctor.Route.LOCAL;
     }
     return mode.matches("require|trust") ? Doctor.Route.ENCRYPTED : Doctor.Route.UNPROTECTED;
+  }
+
+  /** For local files, which need no pool, but read a masked column as text. */
+  Optional<FileDatabase> files(Policy policy) {
+    return Optional.empty();
   }
 
   /** Holds neither credentials nor options. */

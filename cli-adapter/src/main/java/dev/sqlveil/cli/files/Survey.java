@@ -1,0 +1,162 @@
+package dev.sqlveil.cli.files;
+
+import static dev.sqlveil.cli.files.Duckdb.literal;
+import static dev.sqlveil.cli.files.Duckdb.name;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlveil.guard.Policy;
+import dev.sqlveil.guard.SqlGuard;
+import dev.sqlveil.schema.Dialect;
+import dev.sqlveil.schema.FileFault;
+import dev.sqlveil.schema.Relation;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One look at one file, with the steps that all formats share. DuckDB guesses the format once, and
+ * the view pins it: a guess made anew at each query could move a value into another column.
+ */
+final class Survey {
+  static final String TEXT = "VARCHAR";
+  static final int SAMPLED_ROWS = 20_480;
+  private static final int MAX_COLUMNS = 2000;
+
+  final Duckdb engine;
+  final DataFile file;
+  final boolean vouchedFor;
+  final boolean wholly;
+  final List<String> notes = new ArrayList<>();
+  private final Policy policy;
+
+  Survey(Duckdb engine, DataFile file, FileOptions options, Policy policy) {
+    this.engine = engine;
+    this.file = file;
+    this.policy = policy;
+    vouchedFor = options.vouchesFor(file);
+    wholly = options.samplesAllOf(file);
+  }
+
+  FileTable table() throws SQLException {
+    return switch (file.extension()) {
+      case "csv", "tsv" -> new CsvSurvey(this).table();
+      case "parquet" -> parquet();
+      default -> new JsonSurvey(this).table();
+    };
+  }
+
+  private FileTable parquet() throws SQLException {
+    String source = call("read_parquet", "hive_partitioning = false");
+    Map<String, String> types = engine.describe("FROM " + source);
+    requireFew(types.size());
+    // Numbers are common names here, and nobody had to guess whether they are names.
+    if (!vouchedFor && types.keySet().stream().anyMatch(ColumnNames::holdsPersonalValue)) {
+      throw valuesAsNames("Some of its column names look like values.");
+    }
+    String columns = types.keySet().stream().map(Duckdb::name).collect(joining(", "));
+    String query = "SELECT " + columns + " FROM " + source;
+    long rows = Long.parseLong(engine.cell("SELECT count(*) FROM " + source));
+    return FileTable.readable(file, query, new NestedKeys(this).shown(types, query), rows, notes);
+  }
+
+  String call(String function, String options) {
+    return function + "(" + literal(file.pattern()) + ", " + options + ")";
+  }
+
+  String sampleSize() {
+    return "sample_size = " + (wholly ? -1 : SAMPLED_ROWS);
+  }
+
+  static void requireFew(int columns) throws FileFault {
+    if (columns > MAX_COLUMNS) {
+      throw new FileFault("It has more than 2,000 columns.");
+    }
+  }
+
+  static FileFault valuesAsNames(String finding) {
+    return new FileFault(
+        finding
+            + " Masks go by name, so it stays closed. If the names are right, the owner can add"
+            + " ?header=FILE to the URL.");
+  }
+
+  /** Which of these columns the policy would mask. */
+  Set<String> masked(Map<String, String> types) {
+    Relation table = FileTable.relation(file, Relation.Kind.TABLE, types, "", -1);
+    return SqlGuard.maskedColumns(Dialect.DUCKDB, table, policy);
+  }
+
+  /**
+   * Those that are masked whatever their values, and so can be read as text, which tells nothing.
+   */
+  List<String> maskedAsText(Map<String, String> types) {
+    Set<String> asTyped = masked(types);
+    if (asTyped.isEmpty()) {
+      return List.of();
+    }
+    Map<String, String> texts = new LinkedHashMap<>(types);
+    asTyped.forEach(column -> texts.put(column, TEXT));
+    return masked(texts).stream().filter(asTyped::contains).toList();
+  }
+
+  /** The argument that names columns with their types. */
+  static String struct(Map<String, String> types) {
+    return types.entrySet().stream()
+        .map(each -> literal(each.getKey()) + ": " + literal(each.getValue()))
+        .collect(joining(", ", "{", "}"));
+  }
+
+  /**
+   * The arguments that pin a text file's columns. Only with detection on does DuckDB estimate rows,
+   * from the file's size. That tells a little of masked values, so only a join of large files,
+   * which needs it, gets it.
+   */
+  String pinned(Map<String, String> types) {
+    Map<String, String> read = new LinkedHashMap<>(types);
+    read.replaceAll((column, type) -> isChecked(type) ? TEXT : type);
+    return "hive_partitioning = false, columns = %s, auto_detect = %s"
+        .formatted(struct(read), FileOptions.isSmall(file) ? "false" : "true, sample_size = 1");
+  }
+
+  /**
+   * Past the sample, DuckDB would round 1.5 into a column of integers, and cut a time off a date.
+   */
+  private boolean isChecked(String type) {
+    return !wholly && (type.endsWith("INT") || type.equals("DATE"));
+  }
+
+  /** A column of {@link #pinned}, in its own type. A value that does not fit is an error. */
+  String selected(String column, String type, String dateFormat) {
+    String cell = name(column);
+    if (!isChecked(type)) {
+      return cell;
+    }
+    String value;
+    if (!type.equals("DATE")) {
+      value =
+          "CASE WHEN NOT contains(%1$s, '.') THEN TRY_CAST(%1$s AS %2$s) END".formatted(cell, type);
+    } else if (dateFormat.isEmpty() || dateFormat.equals("%Y-%m-%d")) {
+      value = "CASE WHEN NOT contains(%1$s, ':') THEN TRY_CAST(%1$s AS DATE) END".formatted(cell);
+    } else {
+      value = "CAST(try_strptime(%s, %s) AS DATE)".formatted(cell, literal(dateFormat));
+    }
+    // Not error(), which would keep the optimiser from dropping the column where it is not used.
+    return "coalesce(%s, CAST('a misfit in the file' || left(%s, 0) AS %s)) AS %s"
+        .formatted(value, cell, type, cell);
+  }
+
+  /** Reads all of a small file, so that a fault shows now and not in some query. */
+  long checkedRows(String query) throws SQLException {
+    if (!wholly) {
+      notes.add("Its columns and types are those of its first 20,480 rows.");
+    }
+    String counts = FileOptions.isSmall(file) ? "" : " LIMIT 1";
+    long rows =
+        Long.parseLong(
+            engine.cell("SELECT count(*), count(COLUMNS(*)) FROM (" + query + counts + ")"));
+    return counts.isEmpty() ? rows : -1;
+  }
+}
