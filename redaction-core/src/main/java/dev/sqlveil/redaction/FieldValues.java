@@ -50,7 +50,10 @@ final class FieldValues {
     if (at(text, end - 1) == ']') {
       end--;
     }
-    if (isOneOf(at(text, end - 1), "\"'`")) {
+    String entity = EntityValue.quoteBefore(text, end);
+    if (!entity.isEmpty()) {
+      end -= entity.length();
+    } else if (isOneOf(at(text, end - 1), "\"'`")) {
       do {
         end--;
       } while (closingEnd - end < 8 && at(text, end - 1) == '\\');
@@ -93,6 +96,9 @@ final class FieldValues {
     }
     if (!isSensitive(field, text, start, value)) {
       return NO_MATCH;
+    }
+    if (!entity.isEmpty() || !EntityValue.quoteAt(text, value).isEmpty()) {
+      return EntityValue.open(scanner, text, value, entity);
     }
     if (quoted && text.charAt(separator) == ':') {
       int escapes = QuotedValue.escapesAt(text, end);
@@ -142,9 +148,13 @@ final class FieldValues {
   }
 
   private void noteLabel(String text, int value) {
-    int start = value + QuotedValue.escapesAt(text, value) + 1;
+    int start = afterQuote(text, value);
     Field field = names.lookUp(text, start, endOfName(text, start));
     label = field.use() == FieldNames.Use.ALWAYS ? field : null;
+  }
+
+  private static int afterQuote(String text, int i) {
+    return i + Math.max(QuotedValue.escapesAt(text, i) + 1, EntityValue.quoteAt(text, i).length());
   }
 
   private static int endOfName(String text, int start) {
@@ -156,7 +166,7 @@ final class FieldValues {
   }
 
   private static boolean isSensitive(Field field, String text, int key, int value) {
-    int start = value + QuotedValue.escapesAt(text, value) + 1;
+    int start = afterQuote(text, value);
     char first = at(text, start);
     return switch (field.use()) {
       case NONE -> false;

@@ -11,6 +11,7 @@ import java.util.List;
 /** Reads a file's records from its end towards its start. */
 final class LogChunks implements Closeable {
   private static final int CHUNK = 64 * 1024;
+  private static final int LONGEST_VALUE = 2 << 20;
 
   private final FileChannel channel;
   private long end;
@@ -42,13 +43,16 @@ final class LogChunks implements Closeable {
       String text = read(start, end);
       List<LogRecord> records = LogRecord.split(text);
       int first = start == 0 ? 0 : firstWhole(records);
+      if (start > 0 && mayStartInValue(records)) {
+        while (first < records.size() && records.get(first).start() < LONGEST_VALUE) {
+          first++;
+        }
+      }
       if (start == 0 || first < records.size()) {
         long newEnd = start == 0 ? 0 : start + records.get(first).start();
         if (bytesRead == 0 && !text.isEmpty() && !text.endsWith("\n")) {
           LogRecord last = records.remove(records.size() - 1);
-          records.add(
-              new LogRecord(
-                  last.start(), UnfinishedLine.withoutFragment(last.text()), last.format()));
+          records.add(new LogRecord(last.start(), last.text(), last.format(), true));
         }
         bytesRead += end - newEnd;
         end = newEnd;
@@ -72,6 +76,12 @@ final class LogChunks implements Closeable {
       first++;
     }
     return first;
+  }
+
+  /** The end of a value whose lines imitate MySQL's headers leaves a quote without its partner. */
+  private static boolean mayStartInValue(List<LogRecord> records) {
+    return records.stream().anyMatch(record -> MysqlQuotes.isHeader(record.text(), record.format()))
+        && records.stream().skip(1).anyMatch(record -> MysqlQuotes.isUnpaired(record.text()));
   }
 
   private static boolean isFromDatabase(LogRecord record) {
@@ -106,9 +116,13 @@ final class LogChunks implements Closeable {
             .stripTrailing()
             .replace("\r\n", "\n");
     if (text.startsWith("\uFEFF")) {
-      return new LogRecord(record.start(), text.substring(1), LogFormat.ofLine(text.substring(1)));
+      return new LogRecord(
+          record.start(),
+          text.substring(1),
+          LogFormat.ofLine(text.substring(1)),
+          record.unfinished());
     }
-    return new LogRecord(record.start(), text, record.format());
+    return new LogRecord(record.start(), text, record.format(), record.unfinished());
   }
 
   @Override

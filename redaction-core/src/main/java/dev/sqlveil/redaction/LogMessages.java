@@ -199,6 +199,10 @@ final class LogMessages {
       spans.add(Math.max(0, text.indexOf("line ")), end);
     }
     hideStatementOfPlugin(text, end, spans);
+    if (format != LogFormat.POSTGRESQL) {
+      RaisedMessages.hideUnlessMysqls(text, end, spans);
+      MysqlQuotes.hideFromInnerHeader(text, end, spans);
+    }
     // Syslog writes the later lines of a statement as records of their own, with #011 for the tab.
     int continued = text.indexOf(" #011");
     if (continued >= 0) {

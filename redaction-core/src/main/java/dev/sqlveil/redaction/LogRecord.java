@@ -5,15 +5,21 @@ import static dev.sqlveil.redaction.Chars.isDigit;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One message of a log with all its lines. Cutting a statement in two would show the second half of
  * a literal as if it were SQL, so a line that could go either way stays with the one before.
  *
  * @param start where it starts in the text that was split
+ * @param unfinished whether it ends the file without a line break, and may be half written
  */
-record LogRecord(int start, String text, LogFormat format) {
+record LogRecord(int start, String text, LogFormat format, boolean unfinished) {
   private static final int HEADER_SHAPE = 10;
+
+  LogRecord(int start, String text, LogFormat format) {
+    this(start, text, format, false);
+  }
 
   static List<LogRecord> split(String log) {
     List<LogRecord> records = new ArrayList<>();
@@ -23,7 +29,7 @@ record LogRecord(int start, String text, LogFormat format) {
       end = newline < 0 ? log.length() : newline + 1;
       String line = log.substring(start, end);
       LogFormat format = LogFormat.ofLine(line);
-      if (open != null && !open.isContinuedBy(line, format)) {
+      if (open != null && !open.isContinuedBy(line, format) && !open.hasValueAround(log, start)) {
         records.add(open.close(log, start));
         open = null;
       }
@@ -43,6 +49,7 @@ record LogRecord(int start, String text, LogFormat format) {
     final String header;
     final LogFormat format;
     final List<String> lines = new ArrayList<>(1);
+    private @Nullable MysqlQuotes quotes;
     private int linesRead;
     private boolean inSql;
     private boolean inQuotes;
@@ -80,17 +87,17 @@ record LogRecord(int start, String text, LogFormat format) {
       if (format == LogFormat.POSTGRESQL
           || format == LogFormat.JSON
           || (next == format && hasShapeOfHeader(line))
-          || (isMysqlHeader(header) && isMysqlHeader(line))) {
+          || (MysqlQuotes.startsStatement(header) && MysqlQuotes.startsStatement(line))) {
         return false;
       }
       return readLines() && inQuotes;
     }
 
-    /** These come in several shapes in one file, and an unclosed quote must not reach past one. */
-    private static boolean isMysqlHeader(String line) {
-      return LogMessages.startOfCommand(line) > 0
-          || (line.startsWith("# Time: ") && isDigit(at(line, 8)))
-          || (line.startsWith("# User@Host: ") && line.contains("] @ "));
+    boolean hasValueAround(String log, int line) {
+      if (quotes == null && MysqlQuotes.isHeader(header, format)) {
+        quotes = new MysqlQuotes(log, start, header);
+      }
+      return quotes != null && quotes.encloses(line);
     }
 
     private boolean isError() {

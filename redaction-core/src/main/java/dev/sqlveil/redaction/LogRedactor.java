@@ -1,5 +1,7 @@
 package dev.sqlveil.redaction;
 
+import static dev.sqlveil.redaction.RaisedMessages.isRaised;
+
 import java.util.List;
 import java.util.Set;
 
@@ -54,22 +56,18 @@ public final class LogRedactor {
     Redacted[] results = new Redacted[records.size()];
     // From the end, as CONTEXT follows the lines that it explains.
     boolean raised = false;
+    boolean explained = false;
     for (int i = results.length - 1; i >= 0; i--) {
       LogRecord record = records.get(i);
+      String text = record.text();
       boolean postgresql = record.format() == LogFormat.POSTGRESQL;
-      results[i] = raised && postgresql ? raisedMessage(record.text()) : redact(record);
-      raised =
-          postgresql
-              && LogFormat.isSupplement(record.text())
-              && (raised || isRaised(record.text()));
+      results[i] = raised && postgresql ? raisedMessage(text) : redact(record, explained);
+      boolean supplement = postgresql && LogFormat.isSupplement(text);
+      raised = supplement && (raised || isRaised(text));
+      // A log that is not terse would have given the context of a RAISE.
+      explained = supplement && (explained || !text.contains("STATEMENT:  "));
     }
     return List.of(results);
-  }
-
-  /** A function's own message has its values anywhere, so all of it is hidden. */
-  private static boolean isRaised(String text) {
-    return text.contains("PL/pgSQL function")
-        && (text.contains(" at RAISE") || text.contains(" at ASSERT"));
   }
 
   private Redacted raisedMessage(String text) {
@@ -78,9 +76,19 @@ public final class LogRedactor {
     return spans.apply(text);
   }
 
-  private Redacted redact(LogRecord record) {
-    String text = record.text();
-    return switch (record.format()) {
+  private Redacted redact(LogRecord record, boolean explained) {
+    Redacted whole = redact(record.text(), record.format(), explained);
+    if (!record.unfinished()) {
+      return whole;
+    }
+    Spans spans = new Spans();
+    UnfinishedLine.hideFragment(whole.text(), spans);
+    Redacted rest = spans.apply(whole.text());
+    return new Redacted(rest.text(), whole.count() + rest.count());
+  }
+
+  private Redacted redact(String text, LogFormat format, boolean explained) {
+    return switch (format) {
       case JSON -> {
         boolean postgresql = text.contains("\"error_severity\"");
         boolean raised = isRaised(text);
@@ -92,7 +100,7 @@ public final class LogRedactor {
                     : field(FieldNames.fold(key), value, postgresql));
       }
       case CSV -> csv(text);
-      default -> message(text, record.format());
+      default -> message(text, format, explained);
     };
   }
 
@@ -103,12 +111,15 @@ public final class LogRedactor {
       return HIDDEN;
     }
     LogFormat format = postgresql ? LogFormat.POSTGRESQL : LogFormat.ofMessage(value);
-    return SQL_KEYS.contains(key) ? statement(value, format) : message(value, format);
+    return SQL_KEYS.contains(key) ? statement(value, format) : message(value, format, postgresql);
   }
 
-  private Redacted message(String text, LogFormat format) {
+  private Redacted message(String text, LogFormat format, boolean originKnown) {
     Spans spans = redactor.find(text);
     LogMessages.hideValues(text, format, spans);
+    if (format == LogFormat.POSTGRESQL && !originKnown) {
+      RaisedMessages.hideUnlessPostgresqls(text, spans);
+    }
     return spans.apply(text);
   }
 
@@ -121,7 +132,8 @@ public final class LogRedactor {
   private Redacted cell(int column, String value) {
     return CSV_STATEMENTS.contains(column)
         ? statement(value, LogFormat.POSTGRESQL)
-        : message(value, CSV_MESSAGES.contains(column) ? LogFormat.POSTGRESQL : LogFormat.OTHER);
+        : message(
+            value, CSV_MESSAGES.contains(column) ? LogFormat.POSTGRESQL : LogFormat.OTHER, true);
   }
 
   private Redacted csv(String row) {

@@ -13,9 +13,8 @@ final class UnfinishedLine {
 
   private UnfinishedLine() {}
 
-  static String withoutFragment(String text) {
-    int start = startOfFragment(text);
-    return start == text.length() ? text : text.substring(0, start) + Redactor.MARKER;
+  static void hideFragment(String text, Spans spans) {
+    spans.add(startOfFragment(text), text.length());
   }
 
   private static int startOfFragment(String text) {

@@ -155,7 +155,20 @@ class LogReaderTest {
 
       assertThat(tail("app.log", LogQuery.latest(1)).entries())
           .containsExactly(MarkedCases.expected(line));
+      assertThat(tail("app.log", LogQuery.latest(1)).redacted())
+          .isEqualTo(line.contains("«") ? 1 : 0);
     }
+  }
+
+  @Test
+  void aLogStoredAsAValueStaysHiddenWhereverReadingStarts() throws IOException {
+    String header = "2024-01-04T09:00:00.123456Z\t    8 Query\t";
+    String value = (header + "canary\n").repeat(7000);
+    write("general.log", header + "DO '\n" + value + "', 1\n" + header + "COMMIT\n");
+
+    assertThat(tail("general.log", LogQuery.latest(5).containing("canary")).entries()).isEmpty();
+    assertThat(tail("general.log", LogQuery.latest(1)).entries())
+        .containsExactly(header + "COMMIT");
   }
 
   @Test

@@ -40,6 +40,8 @@ class LogRedactorTest {
             "select ",
             " from ",
             "ERROR:  ",
+            "\n2024-01-04T09:00:00.123456Z\t    8 Query\t",
+            "\n# Time: 240104  9:00:00\n",
             "parameters: "));
     Random random = new Random(5);
     for (int round = 0; round < 3000 * RedactorPropertiesTest.ROUNDS; round++) {
@@ -68,6 +70,7 @@ class LogRedactorTest {
       }
       entries.add(
           "2024-01-04T09:00:00.123456Z\t    8 Query\tDO '" + escaped + "', '" + escaped + "'");
+      entries.add("2024-01-04 09:00:00 UTC [1] LOG:  no " + value.replace("\n", "\n\t"));
       for (String entry : entries) {
         assertThat(redactor.redact(entry).text()).as(entry).doesNotContain("canary");
       }
