@@ -13,7 +13,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from harness import LAUNCHER, TARGET, contenders, databases, report, stdio
+from harness import LAUNCHER, TARGET, check, contenders, databases, http, report, stdio
 
 PARTS = ["warm", "fresh", "http", "mariadb", "sqlite", "check"]
 
@@ -37,10 +37,17 @@ def main():
         servers = contenders.all_for(url, scratch)
         charted = []
         if "warm" in parts:
-            charted += report.table("PostgreSQL", stdio.warm(servers, scale))
+            with postgresql.writer() as write:
+                charted += report.table("PostgreSQL", stdio.warm(servers, scale, write))
             report.table("PostgreSQL alone", stdio.postgresql_alone(url, scratch, scale))
         if "fresh" in parts:
             charted += report.table("A fresh process", stdio.fresh(servers, scale))
+        if charted:
+            (TARGET / "performance.svg").write_text(report.chart([row for row in charted if "parsed" not in row[0]]))
+        if "http" in parts:
+            report.table("HTTP", http.throughput(servers, scale))
+        if "check" in parts:
+            report.table("The check command", check.files(url, scratch, scale))
         if "mariadb" in parts and options.mariadb:
             mariadb = stack.enter_context(databases.Mariadb(options.mariadb, options.keep))
             copy = mariadb.database("pagila", postgresql.portable_pagila())

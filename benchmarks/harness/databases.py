@@ -6,7 +6,7 @@ import os
 import re
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -18,7 +18,10 @@ PORTABLE_TABLES = {
              "language_id int", "rental_duration smallint", "rental_rate decimal(4,2)",
              "length smallint", "replacement_cost decimal(5,2)", "rating varchar(5)"],
     "inventory": ["inventory_id int PRIMARY KEY", "film_id int", "store_id int"],
-    "rental": ["rental_id int PRIMARY KEY", "rental_date datetime", "inventory_id int", "customer_id int"],
+    "rental": ["rental_id int PRIMARY KEY", "rental_date datetime", "return_date datetime",
+               "inventory_id int", "customer_id int", "staff_id int"],
+    "customer": ["customer_id int PRIMARY KEY", "first_name varchar(45)", "last_name varchar(45)",
+                 "email varchar(50)", "active int"],
 }
 
 
@@ -66,6 +69,18 @@ class Postgresql(Server):
         data = gzip.decompress((folder / "data.sql.gz").read_bytes()).decode()
         script = (folder / "schema.sql").read_text() + data
         return self.database("pagila", re.sub(r"(?m)^ALTER .* OWNER TO .*$", "", script))
+
+    @contextmanager
+    def writer(self):
+        """Gives a function that commits a transaction, and returns its argument."""
+        command, _ = self.client(PREFIX + "pagila")
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as psql:
+            def write(passed_on):
+                print("SELECT txid_current();", file=psql.stdin, flush=True)
+                psql.stdout.readline()
+                return passed_on
+
+            yield write
 
     def portable_pagila(self):
         """A script that makes PORTABLE_TABLES with Pagila's rows."""

@@ -18,5 +18,11 @@ JOIN = Query("Three-table join, 100 rows", 100, lambda n: (
     f" WHERE r.rental_id > {n % 10000} ORDER BY r.rental_id LIMIT 100"))
 
 WIDE = Query("1,000 rows x 10 columns", 1000, lambda n: (
+    "SELECT r.rental_id, r.rental_date, r.return_date, r.inventory_id, r.staff_id, c.customer_id, c.first_name,"
+    f" c.last_name AS name_{n}, c.email, c.active FROM rental r JOIN customer c ON c.customer_id = r.customer_id"
+    f" WHERE r.rental_id > {n % 10000} ORDER BY r.rental_id LIMIT 1000"))
+
+# Two thirds of its bytes are sentences, all of which the redactor reads.
+PROSE = Query("1,000 rows x 10 columns, prose", 1000, lambda n: (
     f"SELECT film_id, title AS title_{n}, description, release_year, language_id, rental_duration,"
     f" rental_rate, length, replacement_cost, rating FROM film WHERE film_id > -{n}"))

@@ -1,6 +1,10 @@
-"""Prints measures as Markdown."""
+"""Prints measures as Markdown, and draws them."""
+
+import math
+from html import escape
 
 OURS = "sqlveil"
+BETTER, WORSE = "#1f6fb2", "#c2571a"
 
 
 def table(title, measures):
@@ -27,3 +31,32 @@ def figure(value):
 
 def line(cells):
     return "| " + " | ".join(cells) + " |"
+
+
+def chart(measures):
+    """An SVG with one bar a measure, from the best peer's value to ours, on a scale of doublings."""
+    width, middle, per_doubling, row, top = 780, 470, 80, 30, 64
+    bottom = top + row * len(measures)
+    parts = [f'<rect width="{width}" height="{bottom + 40}" rx="6" fill="#fff"/>',
+             text(16, 28, "sqlveil against the best peer of each measure, on PostgreSQL",
+                  'font-size="16" font-weight="600"'),
+             text(middle - 10, top - 10, "← sqlveil takes less", f'text-anchor="end" fill="{BETTER}"'),
+             text(middle + 10, top - 10, "sqlveil takes more →", f'fill="{WORSE}"')]
+    for doublings in range(-2, 4):
+        x = middle + doublings * per_doubling
+        parts.append(f'<path d="M{x} {top}V{bottom}" stroke="{"#e3e3e3" if doublings else "#555"}"/>')
+        parts.append(text(x, bottom + 20, f"{2 ** doublings:g}×", 'text-anchor="middle" fill="#555"'))
+    for index, (measure, unit, values) in enumerate(measures):
+        y, times = top + index * row, ratio(unit, values)
+        end = middle + math.log2(times) * per_doubling
+        parts.append(text(16, y + 20, measure.replace("`", "")))
+        parts.append(f'<rect x="{min(middle, end):.0f}" y="{y + 6}" width="{abs(end - middle):.0f}" height="18"'
+                     f' fill="{BETTER if times < 1 else WORSE}"/>')
+        parts.append(text(round(end) + (-6 if times < 1 else 6), y + 20, f"{times:.2f}×",
+                          f'text-anchor="{"end" if times < 1 else "start"}"'))
+    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 40}"'
+            f' font-family="sans-serif" font-size="13">\n' + "\n".join(parts) + "\n</svg>\n")
+
+
+def text(x, y, content, attributes=""):
+    return f'<text x="{x}" y="{y}" {attributes}>{escape(content)}</text>'

@@ -9,10 +9,10 @@ from collections import defaultdict
 from contextlib import ExitStack
 from statistics import median
 
-from .queries import JOIN, POINT, WIDE
+from .queries import JOIN, POINT, PROSE, WIDE
 
 # How many calls are timed; as many again go first and are not.
-CALLS = {POINT: 2000, JOIN: 600, WIDE: 200}
+CALLS = {POINT: 2000, JOIN: 600, WIDE: 200, PROSE: 200}
 FIRST_CALLS = [POINT, JOIN, POINT, JOIN, POINT] * 3 + [POINT, JOIN, POINT, JOIN, WIDE]
 LAUNCHES = 9
 THINKING_SECONDS = 1
@@ -25,21 +25,22 @@ def in_turn(contenders):
     return order.sample(list(contenders), len(contenders))
 
 
-def warm(contenders, scale):
-    """Yields (measure, unit, value by server)."""
+def warm(contenders, scale, write=None):
+    """Yields (measure, unit, value by server). `write(n)` commits on the database server and returns n."""
     with ExitStack() as stack:
         clients = {each: stack.enter_context(each.start()) for each in contenders}
         for query, calls in CALLS.items():
             calls = max(1, int(calls * scale))
             rounds(clients, query, calls, serials)
-            cpu_before = {each: client.cpu_ms() for each, client in clients.items()}
             received, parsed = rounds(clients, query, calls, serials)
-            cpu = {each.name: (client.cpu_ms() - cpu_before[each]) / calls for each, client in clients.items()}
             yield query.name, "ms", received
-            yield query.name + ", repeated", "ms", rounds(clients, query, calls, itertools.repeat(1))[0]
-            if query is WIDE:
+            if query.rows < 1000:
+                yield query.name + ", repeated", "ms", rounds(clients, query, calls, itertools.repeat(1))[0]
+            else:
                 yield query.name + ", parsed by the client", "ms", parsed
-            yield query.name + ", server's CPU", "ms", cpu
+        if write:
+            calls = max(1, int(CALLS[JOIN] * scale))
+            yield POINT.name + ", between writes", "ms", rounds(clients, POINT, calls, (write(n) for n in serials))[0]
         yield "Memory after the run", "MiB", {each.name: client.resident_mib() for each, client in clients.items()}
 
 
