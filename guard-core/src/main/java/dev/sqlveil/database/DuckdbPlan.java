@@ -44,7 +44,7 @@ final class DuckdbPlan {
     return Plan.ofLines(plan.lines);
   }
 
-  /** Projections are left out: the engine adds them where statistics let it pack short strings. */
+  /** Projections are left out: most only reorder or pack columns. */
   private void add(JsonNode steps, int depth) {
     for (JsonNode step : steps) {
       String name = step.path("name").asText().strip();

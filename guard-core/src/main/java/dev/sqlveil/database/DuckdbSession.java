@@ -70,6 +70,7 @@ final class DuckdbSession extends Session {
   private final Worker worker;
   private final List<Described> described = new ArrayList<>();
   private volatile @Nullable Statement running;
+  private boolean plansAsWritten;
 
   /** A column of the caller's query. */
   private record Described(String label, String type) {
@@ -132,6 +133,10 @@ final class DuckdbSession extends Session {
 
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
+    // The optimiser drops a branch if the least and greatest value of a column rule it out.
+    if (plansAsWritten) {
+      execute("SET SESSION explain_output = 'all'");
+    }
     execute("BEGIN TRANSACTION READ ONLY");
     // The transaction keeps its catalog, and an error would end it. Files may change at any time.
     if (!query.fingerprint().holds(connection)) {
@@ -249,7 +254,9 @@ final class DuckdbSession extends Session {
 
   /** The engine prints a DECIMAL(2, 2) as {@code .25}, which is no JSON number. */
   private static @Nullable String withLeadingZero(@Nullable String number) {
-    return number != null && (number.startsWith(".") || number.startsWith("-.")) ? number.replace(".", "0.") : number;
+    return number != null && (number.startsWith(".") || number.startsWith("-."))
+        ? number.replace(".", "0.")
+        : number;
   }
 
   /** Redaction can shorten the rest so much that no later cut would tell. */
@@ -265,15 +272,13 @@ final class DuckdbSession extends Session {
 
   @Override
   String explainPrefix(boolean shapeOnly) {
+    plansAsWritten = shapeOnly;
     return EXPLAIN;
   }
 
   @Override
   Plan readPlan(ResultSet rows, boolean shapeOnly) throws SQLException {
-    String last = "[]";
-    while (rows.next()) {
-      last = rows.getString(2);
-    }
-    return DuckdbPlan.of(last, shapeOnly, overFiles);
+    // Of several plans the first is the logical one, before any statistics were consulted.
+    return DuckdbPlan.of(rows.next() ? rows.getString(2) : "[]", shapeOnly, overFiles);
   }
 }

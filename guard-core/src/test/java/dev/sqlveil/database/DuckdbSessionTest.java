@@ -70,7 +70,13 @@ class DuckdbSessionTest {
     for (String write : List.of("DELETE FROM tickets", "SELECT nextval('invoice_seq')")) {
       var query =
           new Query(
-              write, List.of(), 1, false, false, schema, schema.watched.fingerprint(Set.of(), Set.of()));
+              write,
+              List.of(),
+              1,
+              false,
+              false,
+              schema,
+              schema.watched.fingerprint(Set.of(), Set.of()));
       try (Session session =
           Session.borrow(shop.dataSource(), new Deadline(Duration.ofSeconds(30), never))) {
         assertThatThrownBy(() -> session.run(query, rows -> null))

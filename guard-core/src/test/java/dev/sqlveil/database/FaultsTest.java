@@ -87,7 +87,7 @@ class FaultsTest {
     assertThat(failure(() -> guarded.select(overflow + "email <> 'a'")).getMessage())
         .matches("The database reported an error \\([\\w ,]+\\)\\.");
     assertThat(failure(() -> guarded.select(overflow + "id > 0")).getMessage())
-        .containsPattern("out of range|overflow")
+        .containsPattern("(?i)out of range|overflow")
         .doesNotContain("conn=");
   }
 

@@ -119,7 +119,9 @@ final class FromGenerator {
       return opened(sql, new Table(alias, List.of(argument.field().named("note")), 2), left);
     }
     Table table = table(left);
-    String sql = dice.maybe(3, () -> dice.template(List.of("p: public.", "s: main.", "ym: ")));
+    String sql =
+        dice.maybe(
+            3, () -> dice.on(POSTGRESQL) ? "public." : dice.engine().embedded() ? "main." : "");
     sql += dice.relation(table.name());
     if (!taken.contains(table.name()) && dice.chance(40)) {
       return opened(sql, table, left);

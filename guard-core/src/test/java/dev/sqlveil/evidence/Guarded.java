@@ -10,11 +10,13 @@ import dev.sqlveil.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
 
 /** A test database behind a pool, as the command line would reach it. Owns both. */
 final class Guarded implements AutoCloseable {
-  /** In a temporary table in memory, MariaDB orders the rows that tie by their addresses. */
-  private static final String STEADY_TIES = "SET tmp_memory_table_size = 0";
+  /** Rows that tie are otherwise ordered by their addresses in memory, or by a race of threads. */
+  private static final Map<Engine, String> STEADY_TIES =
+      Map.of(Engine.MARIADB, "SET tmp_memory_table_size = 0", Engine.DUCKDB, "SET threads = 1");
 
   private final TestDatabase database;
   private final HikariDataSource pool;
@@ -32,7 +34,7 @@ final class Guarded implements AutoCloseable {
     config.setAutoCommit(settings.autoCommit());
     config.setMinimumIdle(0);
     config.setMaximumPoolSize(2);
-    config.setConnectionInitSql(database.engine() == Engine.MARIADB ? STEADY_TIES : null);
+    config.setConnectionInitSql(STEADY_TIES.get(database.engine()));
     pool = new HikariDataSource(config);
   }
 
@@ -49,9 +51,9 @@ final class Guarded implements AutoCloseable {
   /** A plain connection, on which ties come in the same order as through the pool. */
   static Connection connect(TestDatabase database) throws SQLException {
     Connection connection = database.connect();
-    if (database.engine() == Engine.MARIADB) {
+    if (STEADY_TIES.containsKey(database.engine())) {
       try (Statement statement = connection.createStatement()) {
-        statement.execute(STEADY_TIES);
+        statement.execute(STEADY_TIES.get(database.engine()));
       }
     }
     return connection;

@@ -38,24 +38,26 @@ final class Duckdb implements AutoCloseable {
   }
 
   /** On {@code small} data more threads gain little, and give groups in another order each time. */
-  static Duckdb readOnly(Path database, Collection<DataFile> files, boolean small, FileOptions options)
+  static Duckdb readOnly(
+      Path database, Collection<DataFile> files, boolean small, FileOptions options)
       throws SQLException {
     return open(
-        database.toString(),
-        true,
-        small ? Map.of("threads", "1") : Map.of(),
-        files,
-        options);
+        database.toString(), true, small ? Map.of("threads", "1") : Map.of(), files, options);
   }
 
   /** For sqlveil's own statements. An empty name is a database in memory. */
   static Duckdb scratch(String database, Collection<DataFile> files, FileOptions options)
       throws SQLException {
-    return open(database, false, Map.of("max_execution_time", SCRATCH_TIMEOUT_MILLIS), files, options);
+    return open(
+        database, false, Map.of("max_execution_time", SCRATCH_TIMEOUT_MILLIS), files, options);
   }
 
   private static Duckdb open(
-      String database, boolean readOnly, Map<String, String> own, Collection<DataFile> files, FileOptions options)
+      String database,
+      boolean readOnly,
+      Map<String, String> own,
+      Collection<DataFile> files,
+      FileOptions options)
       throws SQLException {
     var settings = new Properties();
     settings.putAll(OFFLINE);
@@ -70,7 +72,7 @@ final class Duckdb implements AutoCloseable {
             .collect(joining(", ", "[", "]"));
     try {
       engine.execute(
-          "SET temp_directory = ''; "
+          "SET temp_directory = ''; SET allowed_configs = ['explain_output']; "
               + (files.isEmpty() ? "" : "SET allowed_paths = " + paths + "; ")
               + "SET enable_external_access = false; SET lock_configuration = true");
       return engine;

@@ -49,7 +49,9 @@ final class StoredDatabase extends FileDatabase {
     Edition now = Edition.of(file);
     if (engine == null || !now.edition().equals(openedEdition)) {
       close();
-      engine = Duckdb.readOnly(file, List.of(), file.toFile().length() <= FileOptions.SMALL_BYTES, options);
+      engine =
+          Duckdb.readOnly(
+              file, List.of(), file.toFile().length() <= FileOptions.SMALL_BYTES, options);
       openedEdition = now.edition();
     }
     long number = ++connections;

@@ -22,7 +22,11 @@ final class Views implements AutoCloseable {
   private final boolean small;
 
   private Views(
-      Path scratch, Duckdb engine, Map<String, String> queries, Map<String, String> failures, boolean small) {
+      Path scratch,
+      Duckdb engine,
+      Map<String, String> queries,
+      Map<String, String> failures,
+      boolean small) {
     this.small = small;
     this.scratch = scratch;
     this.engine = engine;
@@ -46,7 +50,12 @@ final class Views implements AutoCloseable {
           }
         }
       }
-      return new Views(scratch, Duckdb.readOnly(scratch, readable, isSmall(tables), options), queries, failures, isSmall(tables));
+      return new Views(
+          scratch,
+          Duckdb.readOnly(scratch, readable, isSmall(tables), options),
+          queries,
+          failures,
+          isSmall(tables));
     } finally {
       // Now, where an open file can be deleted, so that even a killed process leaves nothing.
       delete(scratch);
