@@ -6,7 +6,7 @@ import static dev.sqlveil.redaction.Chars.isOneOf;
 
 import java.util.List;
 
-/** A value in JSON that was escaped for HTML, so that its quotes read {@code &quot;}. */
+/** A value in JSON that was escaped for HTML, so that its quotes are entities. */
 final class EntityValue extends Extent {
   private static final List<String> QUOTES =
       List.of(
