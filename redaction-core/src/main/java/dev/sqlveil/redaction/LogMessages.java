@@ -200,7 +200,7 @@ final class LogMessages {
     }
     hideStatementOfPlugin(text, end, spans);
     if (format != LogFormat.POSTGRESQL) {
-      RaisedMessages.hideUnlessMysqls(text, end, spans);
+      RaisedMessages.hideSignals(text, end, spans);
       MysqlQuotes.hideFromInnerHeader(text, end, spans);
     }
     // Syslog writes the later lines of a statement as records of their own, with #011 for the tab.

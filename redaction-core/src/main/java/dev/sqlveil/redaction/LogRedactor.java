@@ -56,16 +56,12 @@ public final class LogRedactor {
     Redacted[] results = new Redacted[records.size()];
     // From the end, as CONTEXT follows the lines that it explains.
     boolean raised = false;
-    boolean explained = false;
     for (int i = results.length - 1; i >= 0; i--) {
       LogRecord record = records.get(i);
       String text = record.text();
       boolean postgresql = record.format() == LogFormat.POSTGRESQL;
-      results[i] = raised && postgresql ? raisedMessage(text) : redact(record, explained);
-      boolean supplement = postgresql && LogFormat.isSupplement(text);
-      raised = supplement && (raised || isRaised(text));
-      // A log that is not terse would have given the context of a RAISE.
-      explained = supplement && (explained || !text.contains("STATEMENT:  "));
+      results[i] = raised && postgresql ? raisedMessage(text) : redact(record);
+      raised = postgresql && LogFormat.isSupplement(text) && (raised || isRaised(text));
     }
     return List.of(results);
   }
@@ -76,8 +72,8 @@ public final class LogRedactor {
     return spans.apply(text);
   }
 
-  private Redacted redact(LogRecord record, boolean explained) {
-    Redacted whole = redact(record.text(), record.format(), explained);
+  private Redacted redact(LogRecord record) {
+    Redacted whole = redact(record.text(), record.format());
     if (!record.unfinished()) {
       return whole;
     }
@@ -87,7 +83,7 @@ public final class LogRedactor {
     return new Redacted(rest.text(), whole.count() + rest.count());
   }
 
-  private Redacted redact(String text, LogFormat format, boolean explained) {
+  private Redacted redact(String text, LogFormat format) {
     return switch (format) {
       case JSON -> {
         boolean postgresql = text.contains("\"error_severity\"");
@@ -100,7 +96,7 @@ public final class LogRedactor {
                     : field(FieldNames.fold(key), value, postgresql));
       }
       case CSV -> csv(text);
-      default -> message(text, format, explained);
+      default -> message(text, format);
     };
   }
 
@@ -111,15 +107,12 @@ public final class LogRedactor {
       return HIDDEN;
     }
     LogFormat format = postgresql ? LogFormat.POSTGRESQL : LogFormat.ofMessage(value);
-    return SQL_KEYS.contains(key) ? statement(value, format) : message(value, format, postgresql);
+    return SQL_KEYS.contains(key) ? statement(value, format) : message(value, format);
   }
 
-  private Redacted message(String text, LogFormat format, boolean originKnown) {
+  private Redacted message(String text, LogFormat format) {
     Spans spans = redactor.find(text);
     LogMessages.hideValues(text, format, spans);
-    if (format == LogFormat.POSTGRESQL && !originKnown) {
-      RaisedMessages.hideUnlessPostgresqls(text, spans);
-    }
     return spans.apply(text);
   }
 
@@ -132,8 +125,7 @@ public final class LogRedactor {
   private Redacted cell(int column, String value) {
     return CSV_STATEMENTS.contains(column)
         ? statement(value, LogFormat.POSTGRESQL)
-        : message(
-            value, CSV_MESSAGES.contains(column) ? LogFormat.POSTGRESQL : LogFormat.OTHER, true);
+        : message(value, CSV_MESSAGES.contains(column) ? LogFormat.POSTGRESQL : LogFormat.OTHER);
   }
 
   private Redacted csv(String row) {

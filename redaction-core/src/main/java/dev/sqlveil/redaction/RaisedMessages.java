@@ -1,18 +1,19 @@
 package dev.sqlveil.redaction;
 
 import static dev.sqlveil.redaction.Chars.at;
-import static dev.sqlveil.redaction.Chars.isAlphanumeric;
-import static dev.sqlveil.redaction.Chars.isDigit;
 import static dev.sqlveil.redaction.Chars.isOneOf;
-import static dev.sqlveil.redaction.Chars.skipDigits;
 
 import java.util.List;
 
 /** Hides the messages that a stored function composes, as their values can stand anywhere. */
 final class RaisedMessages {
   private static final List<String> OTHER_LANGUAGES = List.of("PL/Python", "PL/Perl", "PL/Tcl");
-  private static final String POSITION = " at character ";
   private static final String EVENT = " Event Scheduler: [";
+
+  /** The error number of a {@code SIGNAL} that names none. */
+  private static final String SIGNAL = "1644";
+
+  private static final int LONGEST_LABEL = 40;
 
   private RaisedMessages() {}
 
@@ -24,81 +25,39 @@ final class RaisedMessages {
             || OTHER_LANGUAGES.stream().anyMatch(text::contains));
   }
 
-  /** For a PostgreSQL line with nothing after it that tells its origin, as in a terse log. */
-  static void hideUnlessPostgresqls(String text, Spans spans) {
-    int label = text.indexOf(":  ");
-    int start = label + 3;
-    // Some programs pad their level with blanks: "INFO:     Started".
-    if (LogFormat.isSupplement(text) || (at(text, start) == ' ' && label <= "WARNING".length())) {
-      return;
-    }
-    if (hasSqlState(text, start)) {
-      start += "P0001: ".length();
-    }
-    int end = text.stripTrailing().length();
-    int digits = end;
-    while (isDigit(at(text, digits - 1))) {
-      digits--;
-    }
-    // Only the engine points into a statement.
-    if (!text.startsWith(POSITION, digits - POSITION.length())) {
-      EngineMessages.hideIfForeign(text, start, end, spans);
-    }
-  }
-
-  private static boolean hasSqlState(String text, int start) {
-    return text.startsWith(": ", start + 5)
-        && isAlphanumeric(at(text, start))
-        && (isDigit(at(text, start + 1)) || text.startsWith("XX", start))
-        && isDigit(at(text, start + 4));
-  }
-
-  /** {@code SIGNAL} may give any error number, so each message of an error or event is judged. */
-  static void hideUnlessMysqls(String text, int end, Spans spans) {
+  static void hideSignals(String text, int end, Spans spans) {
+    // The scheduler logs an event's error without its number.
     int event = text.indexOf(EVENT);
     int afterEvent = event < 0 ? -1 : text.indexOf("] ", event);
     if (afterEvent >= 0) {
-      EngineMessages.hideIfForeign(text, afterEvent + 2, end, spans);
+      spans.add(afterEvent + 2, end);
     }
-    int error = text.indexOf("] @ ") < 0 ? -1 : text.indexOf("] WARNING ");
-    int number = error >= 0 ? error + "] WARNING ".length() : startOfErrorNumber(text);
-    int colon = number < 0 ? -1 : text.indexOf(": ", number);
-    if (colon >= 0 && colon - number < 40) {
-      // MariaDB's SQL error log puts the statement after the message.
-      int statement = text.indexOf(" : ", colon);
-      EngineMessages.hideIfForeign(text, colon + 2, statement > colon ? statement : end, spans);
+    for (int code = text.indexOf(SIGNAL); code >= 0; code = text.indexOf(SIGNAL, code + 1)) {
+      int message = startOfMessage(text, code);
+      if (message >= 0) {
+        spans.add(message, end);
+        return;
+      }
     }
-    hideAfterSignalCode(text, end, spans);
   }
 
-  /** {@code ] ERROR 1644: } in the SQL error log, and {@code ERROR 1644 (45000): } of a client. */
-  private static int startOfErrorNumber(String text) {
-    for (int i = text.indexOf("ERROR "); i >= 0; i = text.indexOf("ERROR ", i + 1)) {
-      int number = i + "ERROR ".length();
-      int after = skipDigits(text, number, 5);
-      if (after > number
-          && ((text.startsWith("] ", i - 2) && at(text, after) == ':' && text.contains("] @ "))
-              || (text.startsWith(" (", after) && at(text, after + 7) == ')'))) {
-        return number;
+  /** After {@code ERROR 1644 (45000) at line 1: }, or in a driver's {@code (1644, 'text')}. */
+  private static int startOfMessage(String text, int code) {
+    int after = code + SIGNAL.length();
+    if (at(text, code - 1) == '(' && text.startsWith(", ", after)) {
+      return isOneOf(at(text, after + 2), "'\"") ? after + 1 : -1;
+    }
+    if (text.startsWith(">>: ", code - 4)) {
+      return after + 1;
+    }
+    if ((text.startsWith("ERROR ", code - 6) && isOneOf(at(text, after), ": "))
+        || text.startsWith(" (45000)", after)) {
+      for (int i = after; i < after + LONGEST_LABEL; i++) {
+        if (text.startsWith(": ", i)) {
+          return i + 2;
+        }
       }
     }
     return -1;
-  }
-
-  /** Drivers print the default number of a signal before its text: {@code (1644, 'text')}. */
-  private static void hideAfterSignalCode(String text, int end, Spans spans) {
-    int code = text.indexOf("1644");
-    for (; code >= 0; code = text.indexOf("1644", code + 1)) {
-      if (text.startsWith(" (45000): ", code + 4)) {
-        spans.add(code + 14, end);
-        return;
-      }
-      if ((at(text, code - 1) == '(' && text.startsWith(", ", code + 4))
-          ? isOneOf(at(text, code + 6), "'\"")
-          : text.startsWith(">>: ", code - 4)) {
-        spans.add(code + 5, end);
-        return;
-      }
-    }
   }
 }

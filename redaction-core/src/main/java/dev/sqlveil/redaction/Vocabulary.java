@@ -1,11 +1,16 @@
 package dev.sqlveil.redaction;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a name in any case style, or in none, into the terms of {@code vocabulary.txt}. */
@@ -166,11 +171,11 @@ final class Vocabulary {
   private static Node load() {
     Map<String, Term> terms = new HashMap<>();
     Role role = Role.PLAIN;
-    for (String line : Resource.lines("vocabulary.txt")) {
+    for (String line : read().split("\n", -1)) {
       if (line.startsWith("[")) {
         role = Role.valueOf(line.substring(1, line.indexOf(']')).toUpperCase(Locale.ROOT));
-      } else {
-        for (String word : line.split(" ", -1)) {
+      } else if (!line.isBlank() && !line.startsWith("#")) {
+        for (String word : line.strip().split(" ", -1)) {
           terms.put(word, terms.getOrDefault(word, Term.unknown(word)).with(role));
         }
       }
@@ -207,5 +212,13 @@ final class Vocabulary {
       node = child;
     }
     node.term = term;
+  }
+
+  private static String read() {
+    try (InputStream in = Vocabulary.class.getResourceAsStream("vocabulary.txt")) {
+      return new String(Objects.requireNonNull(in).readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

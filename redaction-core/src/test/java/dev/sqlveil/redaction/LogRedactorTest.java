@@ -70,7 +70,6 @@ class LogRedactorTest {
       }
       entries.add(
           "2024-01-04T09:00:00.123456Z\t    8 Query\tDO '" + escaped + "', '" + escaped + "'");
-      entries.add("2024-01-04 09:00:00 UTC [1] LOG:  no " + value.replace("\n", "\n\t"));
       for (String entry : entries) {
         assertThat(redactor.redact(entry).text()).as(entry).doesNotContain("canary");
       }
