@@ -141,8 +141,8 @@ class PostgresqlReaderTest {
             tuple("above", "integer", List.of(), 1),
             tuple("casting", "integer", List.of(), 1),
             tuple("pair", null, List.of("x", "y"), 1),
-            tuple("span", null, List.of(), 1),
-            tuple("span_multirange", null, List.of(), 1),
+            tuple("span", null, List.of("lower", "upper"), 1),
+            tuple("span_multirange", null, List.of("lower", "upper"), 1),
             tuple("plain", "character varying", List.of(), 0),
             tuple("gtrgm", null, List.of(), 0));
   }
