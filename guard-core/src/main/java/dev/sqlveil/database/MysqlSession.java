@@ -69,6 +69,7 @@ final class MysqlSession extends Session {
           1301, "The database gave NULL for a value that was too long. Select a part of it.",
           1931, "The database ended a recursion early, so the answer is incomplete. Bound it.");
 
+  private static final int SILENCE_PAST_DEADLINE_MILLIS = 2000;
   private static final long DRAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?");
   private static final Pattern CONNECTION_NUMBER = Pattern.compile("^\\(conn=\\d+\\) ");
@@ -81,6 +82,7 @@ final class MysqlSession extends Session {
   private final Dialect dialect;
   private final String readOnlyVariable;
   private final boolean connectorJ;
+  private final int borrowedNetworkTimeout;
   private boolean ownsConnection;
   private boolean begun;
   private @Nullable String restoreSettings;
@@ -94,6 +96,10 @@ final class MysqlSession extends Session {
         dialect == Dialect.MARIADB && (version.startsWith("5.") || version.compareTo("12") < 0);
     readOnlyVariable = olderMariadb ? "tx_read_only" : "transaction_read_only";
     connectorJ = connection.getMetaData().getDriverName().startsWith("MySQL");
+    // MariaDB's driver cannot abort a connection while it waits for a silent network.
+    borrowedNetworkTimeout = connection.getNetworkTimeout();
+    connection.setNetworkTimeout(
+        Runnable::run, Math.toIntExact(deadline.remainingMillis() + SILENCE_PAST_DEADLINE_MILLIS));
   }
 
   /** The mode is the session's: after a mere START TRANSACTION READ ONLY, DDL still runs. */
@@ -219,16 +225,16 @@ final class MysqlSession extends Session {
 
   @Override
   void restore() throws SQLException {
-    if (!begun) {
-      return;
+    if (begun) {
+      execute("ROLLBACK AND NO CHAIN NO RELEASE");
     }
-    execute("ROLLBACK AND NO CHAIN NO RELEASE");
     if (restoreDatabase != null) {
       execute("USE " + dialect.quote(restoreDatabase));
     }
     if (restoreSettings != null) {
       execute(restoreSettings);
     }
+    connection.setNetworkTimeout(Runnable::run, borrowedNetworkTimeout);
   }
 
   @Override
