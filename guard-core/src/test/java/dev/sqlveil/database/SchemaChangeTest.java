@@ -207,7 +207,9 @@ class SchemaChangeTest {
 
         List<Object> row = guarded.select("SELECT * FROM people").rows().get(0);
         assertThat(row.get(List.of(columns.split(", ")).indexOf("ssn"))).isEqualTo("<redacted>");
-        assertThat(row).doesNotContain("canary-1").contains("Oslo", 1L);
+        assertThat(row).doesNotContain("canary-1").contains(1L);
+        // Without column ids, two like columns that trade places may as well have traded names.
+        assertThat(row.contains("Oslo")).isEqualTo(engine == Engine.POSTGRESQL);
       }
     }
   }

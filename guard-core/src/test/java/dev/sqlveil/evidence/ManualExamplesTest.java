@@ -34,9 +34,10 @@ class ManualExamplesTest {
       Set<String> examples = examples(connection);
       assumeFalse(examples.isEmpty(), "this server has no help tables");
       for (String sql : examples) {
-        if (parses(connection, sql)) {
-          List<Violation> violations = guard.check(sql).violations();
-          String code = violations.isEmpty() ? "allowed" : violations.get(0).code();
+        List<Violation> violations = guard.check(sql).violations();
+        String code = violations.isEmpty() ? "allowed" : violations.get(0).code();
+        // Preparing a refused function can crash the server, so only these two are put to it.
+        if (!List.of("allowed", "syntax_error").contains(code) || parses(connection, sql)) {
           tally.count(code);
         }
       }
@@ -66,6 +67,9 @@ class ManualExamplesTest {
       statement.execute("PREPARE example FROM @example");
       return true;
     } catch (SQLException complaint) {
+      if (connection.isClosed()) {
+        throw new SQLException("The server did not survive " + sql, complaint);
+      }
       return complaint.getErrorCode() != PARSE_ERROR;
     }
   }

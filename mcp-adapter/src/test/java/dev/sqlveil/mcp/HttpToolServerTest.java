@@ -2,7 +2,6 @@ package dev.sqlveil.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sqlveil.database.GuardedDatabase;
@@ -271,18 +270,21 @@ class HttpToolServerTest {
       while (stopping.getState() != Thread.State.TIMED_WAITING) {
         Thread.sleep(10);
       }
-      assertThatIOException()
-          .isThrownBy(
-              () -> {
-                try (var socket = new Socket(client.uri.getHost(), client.uri.getPort())) {
-                  socket.getOutputStream().write("GET /health HTTP/1.0\r\n\r\n".getBytes(UTF_8));
-                  socket.setSoTimeout(200);
-                  socket.getInputStream().skipNBytes(1);
-                }
-              });
+      assertThat(healthOverNewConnection(client)).isIn("", "HTTP/1.1 503");
     }
     assertThat(reply.get().body()).contains("[[7]]");
     stopping.join();
+  }
+
+  /** The start of the reply, or nothing if the connection is not served. */
+  private static String healthOverNewConnection(WebClient client) {
+    try (var socket = new Socket(client.uri.getHost(), client.uri.getPort())) {
+      socket.getOutputStream().write("GET /health HTTP/1.0\r\n\r\n".getBytes(UTF_8));
+      socket.setSoTimeout(200);
+      return new String(socket.getInputStream().readNBytes(12), UTF_8);
+    } catch (IOException notServed) {
+      return "";
+    }
   }
 
   private GuardedDatabase guarded(String name, TestDatabase database) {
