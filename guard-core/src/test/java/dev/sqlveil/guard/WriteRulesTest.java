@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.Set;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class WriteRulesTest {
@@ -73,6 +74,39 @@ class WriteRulesTest {
             .isEqualTo(parts[0]);
       }
       softly.assertAll();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          false | INSERT INTO replacing VALUES (1, 2)
+          false | UPDATE replacing SET code = 2 WHERE id = 1
+          true  | INSERT INTO plain (id, code) VALUES (1, 2)
+          false | UPDATE plain SET code = 2 WHERE id = 1
+          false | UPDATE probing SET code = 2 WHERE id = 1
+          true  | DELETE FROM probing WHERE id = 1
+          """)
+  void aKeyThatChangesWithoutBeingNamedIsFollowedToo(boolean allowed, String sql)
+      throws SQLException {
+    String tables =
+        """
+        CREATE TABLE replacing (id INTEGER PRIMARY KEY, code INT UNIQUE ON CONFLICT REPLACE);
+        CREATE TABLE plain (id INTEGER PRIMARY KEY, code INT, twice INT AS (code * 2) STORED UNIQUE);
+        CREATE TABLE probing (id INT, code INT, twice INT AS (code * 2) STORED REFERENCES closed (id));
+        CREATE TABLE closed (id INTEGER PRIMARY KEY, a INT REFERENCES replacing (id) ON DELETE CASCADE,
+          b INT REFERENCES plain (twice) ON UPDATE CASCADE);
+        """;
+    try (TestDatabase database = TestDatabase.create(Engine.SQLITE).execute(tables);
+        Connection connection = database.connect()) {
+      SqlGuard guard =
+          SqlGuard.of(
+              database.dialect(),
+              Catalogs.read(connection, Set.of()),
+              Policy.builder().denyTables("closed").build());
+      assertThat(guard.checkWrite(sql).allowed()).isEqualTo(allowed);
     }
   }
 

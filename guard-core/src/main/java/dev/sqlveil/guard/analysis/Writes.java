@@ -63,7 +63,7 @@ final class Writes {
     // Whether the engine accepts a key tells whether the other table holds it.
     boolean probes =
         target.foreignKeys().stream()
-            .anyMatch(key -> !isOpen(key.target()) && assigns(write, key.columns()));
+            .anyMatch(key -> !isOpen(key.target()) && assigns(write, target, key.columns()));
     if (probes || !cascades.stream().allMatch(this::isFree)) {
       throw refuse(
           at,
@@ -94,7 +94,8 @@ final class Writes {
 
   private Set<QualifiedName> cascades(Write write, Relation target) {
     Set<QualifiedName> reached = new LinkedHashSet<>();
-    if (write.verb() == Write.Verb.INSERT) {
+    boolean deletes = write.verb() == Write.Verb.DELETE || pass.engine.replacesRows(target);
+    if (write.verb() == Write.Verb.INSERT && !deletes) {
       return reached;
     }
     // A key may refer to the table, to its parent or to one of its partitions.
@@ -103,7 +104,7 @@ final class Writes {
         key ->
             reached.contains(key.target())
                 || (family.contains(key.target())
-                    && (write.verb() == Write.Verb.DELETE || assigns(write, key.targetColumns())));
+                    && (deletes || assigns(write, target, key.targetColumns())));
     int before;
     do {
       before = reached.size();
@@ -118,12 +119,17 @@ final class Writes {
     return reached;
   }
 
-  private boolean assigns(Write write, List<String> columns) {
-    return write.columns().isEmpty()
-        ? write.verb() == Write.Verb.INSERT
-        : write.columns().stream()
-            .map(pass::identifier)
-            .anyMatch(name -> columns.stream().map(pass.engine::identifier).anyMatch(name::maybe));
+  /** A generated column may follow any other. */
+  private boolean assigns(Write write, Relation target, List<String> columns) {
+    if (write.columns().isEmpty()) {
+      return write.verb() == Write.Verb.INSERT;
+    }
+    return Stream.concat(
+            write.columns().stream().map(pass::identifier),
+            target.columns().stream()
+                .filter(column -> column.generatedBy() != null)
+                .map(column -> pass.engine.identifier(column.name())))
+        .anyMatch(name -> columns.stream().map(pass.engine::identifier).anyMatch(name::maybe));
   }
 
   private boolean isOpen(QualifiedName table) {

@@ -159,6 +159,11 @@ public interface Engine {
     return false;
   }
 
+  /** Whether a plain INSERT or UPDATE deletes the rows of this table that are in its way. */
+  default boolean replacesRows(Relation table) {
+    return false;
+  }
+
   /** Hidden columns that every table has. */
   List<String> systemColumns();
 

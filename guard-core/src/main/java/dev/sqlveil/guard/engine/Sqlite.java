@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** SQLite's rules. */
@@ -196,6 +197,13 @@ final class Sqlite implements Engine {
   @Override
   public Set<String> valueWords() {
     return Set.of("TRUE", "FALSE");
+  }
+
+  @Override
+  public boolean replacesRows(Relation table) {
+    List<Token> tokens = lexer(Objects.requireNonNullElse(table.definition(), "")).allTokens();
+    return IntStream.range(1, tokens.size())
+        .anyMatch(i -> tokens.get(i - 1).is("CONFLICT") && tokens.get(i).is("REPLACE"));
   }
 
   @Override
