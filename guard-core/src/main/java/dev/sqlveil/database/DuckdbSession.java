@@ -2,6 +2,7 @@ package dev.sqlveil.database;
 
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.LocalFiles;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -34,6 +35,8 @@ final class DuckdbSession extends Session {
 
   /** How far the redactor sees past a cut, so that it knows a secret which lies across it. */
   private static final int CHARS_PAST_CUT = 8192;
+
+  private static final int DECIMAL_DIGITS = 38;
 
   private static final Set<String> EXACT_NUMBERS =
       Set.of(
@@ -197,10 +200,21 @@ final class DuckdbSession extends Session {
           PreparedStatement statement = connection.prepareStatement(sql);
           running = statement;
           for (int i = 0; i < parameters.size(); i++) {
-            statement.setObject(i + 1, parameters.get(i));
+            statement.setObject(i + 1, bindable(parameters.get(i)));
           }
           return statement.executeQuery();
         });
+  }
+
+  /** The driver binds NULL for a number that no DECIMAL holds. As a literal, it is a DOUBLE. */
+  private static @Nullable Object bindable(@Nullable Object parameter) {
+    if (!(parameter instanceof BigDecimal number)) {
+      return parameter;
+    }
+    BigDecimal plain = number.setScale(Math.max(0, number.scale()));
+    return Math.max(plain.precision(), plain.scale()) > DECIMAL_DIGITS
+        ? (Object) number.doubleValue()
+        : plain;
   }
 
   @Override

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlveil.testing.Engine;
 import dev.sqlveil.testing.TestDatabase;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class DuckdbSessionTest {
@@ -46,6 +48,19 @@ class DuckdbSessionTest {
           """)
   void aCellIsWhatTheEnginePrints(String expression, String json) {
     assertThat(SHOP.select("SELECT " + expression).json()).contains("\"rows\":[[" + json + "]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1e-50", "1e30", "1e50", "0.001", "12.5"})
+  void aNumberOfAnySizeIsBoundAsItself(String number) {
+    assertThat(SHOP.select("SELECT ? = " + number, List.of(new BigDecimal(number))).rows())
+        .containsExactly(List.of(true));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"list_filter([1], x -> x > 1)", "list_reduce([1], (a, b) -> a + b)"})
+  void theOldWayToWriteALambdaIsAnsweredWithTheNew(String call) {
+    assertThat(failure(() -> SHOP.select("SELECT " + call)).json()).contains("lambda x: x + 1");
   }
 
   @Test

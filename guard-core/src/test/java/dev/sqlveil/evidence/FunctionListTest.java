@@ -145,6 +145,9 @@ class FunctionListTest {
               + " AND function_name ~ '^\\w+$' AND function_name !~ '^(icu_)?collate_'";
       Set<String> builtIn = names(connection, functions);
       Set<String> allowed = expected(Engine.DUCKDB, connection);
+      // The engine rewrites these before it looks a function up.
+      allowed.removeAll(Set.of("coalesce", "extract", "grouping", "grouping_id", "ifnull"));
+      allowed.removeAll(Set.of("percentile_cont", "percentile_disc", "try", "unlist"));
 
       assertThat(without(builtIn, sections.keySet())).as("unclassified").isEmpty();
       assertThat(without(allowed, builtIn)).as("absent").isEmpty();

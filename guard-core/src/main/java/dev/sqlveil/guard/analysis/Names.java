@@ -288,7 +288,9 @@ final class Names {
     }
     Identifier wanted = pass.identifier(name.last());
     String hint;
-    if (qualifier.isEmpty()
+    if (pass.has(Engine.Trait.STRUCT_FIELDS) && isBeforeArrow(name)) {
+      hint = "For a lambda, write `lambda x: x + 1` in place of `x -> x + 1`.";
+    } else if (qualifier.isEmpty()
         && scope.block() != null
         && scope.block().select.items().stream()
             .anyMatch(
@@ -309,6 +311,16 @@ final class Names {
         name.span(),
         "There is no column " + pass.quoted(name.span()) + " here.",
         hint);
+  }
+
+  /** In {@code x -> x + 1} or {@code (a, b) -> a + b}. After a JSON column comes a constant. */
+  private boolean isBeforeArrow(Expr.Name name) {
+    int next = name.span().to();
+    while (pass.tokens.get(next).is(",") && pass.tokens.get(next + 1).isName()) {
+      next += 2;
+    }
+    next += pass.tokens.get(next).is(")") ? 1 : 0;
+    return pass.tokens.get(next).is("->") && !pass.tokens.get(next + 1).isText();
   }
 
   private Refusal unknownQualifier(List<Token> qualifier, Span at, Scope scope) {

@@ -108,6 +108,6 @@ final class DuckDbGrammar {
             "INTERVAL",
             "{YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|SECOND|MILLISECOND|MICROSECOND|DECADE}{S|}",
             "{CENTURY|CENTURIES|MILLENNIUM|MILLENNIA}")
-        .with(Place.AFTER_SELECT, "", "USING SAMPLE <constant>", "ROWS");
+        .with(Place.AFTER_SELECT, "", "USING SAMPLE <constant>", "{ROWS|PERCENT|%}");
   }
 }
