@@ -3,6 +3,7 @@ package dev.sqlveil.cli.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.sqlveil.redaction.Category;
 import dev.sqlveil.redaction.ColumnClassifier;
 import dev.sqlveil.redaction.Redactor;
 import java.io.IOException;
@@ -25,8 +26,16 @@ final class ColumnNames {
   private static final Pattern ADDRESS = Pattern.compile("\\w@\\w|://");
   private static final Set<String> PLACEHOLDERS = Set.of("true", "false", "null", "n/a", "\\n");
 
+  private static final Pattern GAP_OR_CODE =
+      Pattern.compile(
+          "(?i)\\P{L}*|#?n[./]?a\\.?|nan|nil|none|unknown|missing|pending|tb[acd]"
+              + "|\\p{L}{1,3}-?(?!(19|20)\\d\\d$)\\d{4,}");
+
+  private static final Set<Category> WRITTEN_IN_DIGITS =
+      Set.of(Category.CONTACT, Category.NATIONAL_ID, Category.PAYMENT);
+
   /** Fewer occur in names, such as {@code Q101} and {@code ISO 3166-1}. */
-  private static final int DIGITS_OF_A_VALUE = 7;
+  static final int DIGITS_OF_A_VALUE = 7;
 
   private static final int MAX_NAME_CHARS = 1000;
 
@@ -54,6 +63,11 @@ final class ColumnNames {
         || holdsPersonalValue(text);
   }
 
+  /** What a column of numbers may hold too: {@code -}, {@code unknown}, {@code A1234}. */
+  static boolean fitsAmongValues(String text) {
+    return GAP_OR_CODE.matcher(text).matches();
+  }
+
   /** A name passes no redactor on its way to the caller. */
   static boolean holdsPersonalValue(String text) {
     return text.length() > MAX_NAME_CHARS
@@ -70,6 +84,14 @@ final class ColumnNames {
     return ColumnClassifier.defaults().classify("", name, "").isPresent();
   }
 
+  /** Such as {@code passport} or {@code mobile}, which over short numbers are keys or counts. */
+  static boolean mayNameALongNumber(String name) {
+    return ColumnClassifier.defaults()
+        .classify("", name, "")
+        .filter(found -> WRITTEN_IN_DIGITS.contains(found.category()))
+        .isPresent();
+  }
+
   static boolean isFamiliar(String name) {
     List<String> words = BETWEEN_WORDS.splitAsStream(name).filter(word -> !word.isEmpty()).toList();
     long known = words.stream().filter(ColumnNames::isKnown).count();
@@ -79,7 +101,10 @@ final class ColumnNames {
 
   /** Whether so many are familiar that they are no row of data. */
   static boolean areFamiliar(Collection<String> names) {
-    long familiar = names.stream().filter(ColumnNames::isFamiliar).count();
+    List<String> known = names.stream().filter(ColumnNames::isFamiliar).toList();
+    // Beside unknown words, a letter is more likely a sex or a grade.
+    long familiar =
+        known.stream().filter(name -> name.length() > 1 || known.size() == names.size()).count();
     return familiar > 0 && (familiar * 2 >= names.size() || familiar >= 3);
   }
 

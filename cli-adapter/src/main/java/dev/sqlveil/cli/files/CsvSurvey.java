@@ -2,20 +2,28 @@ package dev.sqlveil.cli.files;
 
 import static dev.sqlveil.cli.files.Duckdb.literal;
 import static dev.sqlveil.cli.files.Survey.TEXT;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlveil.schema.FileFault;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Makes a table of a CSV or TSV file. DuckDB finds the format; the header is checked here. */
 final class CsvSurvey {
   private static final int FIRST_ROWS = 50;
   private static final int MAX_LINES_ABOVE_HEADER = 100;
+
+  private static final int TAIL_BYTES = 8192;
+  private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"");
 
   private final Survey survey;
   private final Duckdb engine;
@@ -42,7 +50,7 @@ final class CsvSurvey {
   FileTable table() throws SQLException {
     findFormat();
     List<List<String>> rows = firstRows(false);
-    int headerAt = HeaderRow.find(rows, survey.vouchedFor);
+    int headerAt = HeaderRow.find(skippedRows(), rows, survey.vouchedFor);
     skipTo(rows.subList(headerAt + 1, rows.size()), headerAt);
 
     Guess guess = guessTypes();
@@ -50,6 +58,7 @@ final class CsvSurvey {
     List<String> named = named(List.copyOf(types.keySet()), rows.get(headerAt));
     keepAmbiguousAsText(types, guess, "DATE", guess.dates());
     keepAmbiguousAsText(types, guess, "TIMESTAMP", guess.times());
+    keepAlteredAsText(types);
 
     String source = source(guess, survey.pinned(types));
     types.keySet().retainAll(named);
@@ -70,7 +79,47 @@ final class CsvSurvey {
     if (width == 1 && firstRows(false).stream().limit(1).anyMatch(CsvSurvey::holdsSeparator)) {
       sniffFormat(", ignore_errors = true");
     }
+    for (String rarer : List.of("\t", ";")) {
+      if (separator.equals(",") && splitsEvenly(rarer)) {
+        sniffFormat(", delim = " + literal(rarer));
+      }
+    }
     Survey.requireFew(width);
+  }
+
+  /**
+   * DuckDB prefers the comma where two would do, as in {@code name;price, net} over {@code a;1,5}.
+   */
+  private boolean splitsEvenly(String other) throws SQLException {
+    List<Integer> widths =
+        firstLines(skip + FIRST_ROWS).stream()
+            .skip(skip)
+            .filter(line -> !line.isBlank())
+            .map(line -> QUOTED.matcher(line).replaceAll("").split(other, -1).length)
+            .distinct()
+            .toList();
+    return widths.size() == 1 && widths.get(0) > 1;
+  }
+
+  private List<String> firstLines(int count) throws SQLException {
+    String lines =
+        survey.call(
+            "read_csv",
+            "delim = chr(31), quote = '', escape = '', comment = '', header = false,"
+                + " auto_detect = false, strict_mode = false, hive_partitioning = false,"
+                + " columns = {line: 'VARCHAR'}");
+    return engine.rows("FROM " + lines + " LIMIT " + count).stream()
+        .map(row -> row.get(0))
+        .toList();
+  }
+
+  /** What DuckDB passes over for its length, which may be a header that lacks a name. */
+  private List<List<String>> skippedRows() throws SQLException {
+    return skip == 0
+        ? List.of()
+        : firstLines(skip).stream()
+            .map(line -> List.of(line.replace("\"", "").split(Pattern.quote(separator), -1)))
+            .toList();
   }
 
   private static boolean holdsSeparator(List<String> row) {
@@ -86,6 +135,11 @@ final class CsvSurvey {
     separator = found.get(0);
     // A quote can first appear past the sample. TSV seldom has any, and may hold bare ones.
     String usual = separator.equals("\t") ? "" : "\"";
+    if (found.get(1).equals("'")) {
+      // From `'t Hooft` to `James'`, all rows would become one cell.
+      sniffFormat(options + ", quote = " + literal(usual));
+      return;
+    }
     String quote = found.get(1).length() == 1 ? found.get(1) : usual;
     String escape = found.get(2).length() == 1 ? found.get(2) : quote;
     format =
@@ -200,6 +254,12 @@ final class CsvSurvey {
     return named;
   }
 
+  private void keepAlteredAsText(Map<String, String> types) throws SQLException {
+    String names = types.keySet().stream().map(Duckdb::name).collect(joining(", "));
+    new Spellings(survey, separator.equals(";"))
+        .keepAlteredAsText(types, asText(true) + " cells(" + names + ")");
+  }
+
   /** 01/02/2024 is two dates, unless some other day of the file is past the 12th. */
   private void keepAmbiguousAsText(
       Map<String, String> types, Guess guess, String type, String pattern) throws SQLException {
@@ -234,6 +294,17 @@ final class CsvSurvey {
         !engine
             .rows("SELECT 1 FROM (FROM %s%s) WHERE %s LIMIT 1".formatted(source, limit, empty))
             .isEmpty();
-    return any ? " WHERE NOT (" + empty + ")" : "";
+    return any || endsWithEmptyRow() ? " WHERE NOT (" + empty + ")" : "";
+  }
+
+  /** Most stand at the end, which the sample of a large file does not reach. */
+  private boolean endsWithEmptyRow() throws FileFault {
+    try (InputStream in = Files.newInputStream(survey.file.target())) {
+      in.skipNBytes(Math.max(0, survey.file.bytes() - TAIL_BYTES));
+      String tail = new String(in.readNBytes(TAIL_BYTES), ISO_8859_1);
+      return width > 1 && tail.lines().anyMatch(separator.repeat(width - 1)::equals);
+    } catch (IOException e) {
+      throw new FileFault("It no longer exists, or this user may not read it.");
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.sqlveil.cli.files;
 import dev.sqlveil.schema.FileFault;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Decides which of a file's first rows names its columns. Security-critical: DuckDB takes any first
@@ -20,42 +21,59 @@ final class HeaderRow {
   }
 
   /** The index of the first row that is no title, if there is reason to take it for names. */
-  static int find(List<List<String>> rows, boolean vouchedFor) throws FileFault {
+  static int find(List<List<String>> skipped, List<List<String>> rows, boolean vouchedFor)
+      throws FileFault {
     int widest = rows.stream().mapToInt(row -> filled(row).size()).max().orElse(0);
     if (widest == 0) {
       throw new FileFault("It is empty.");
     }
     int index = 0;
-    while (filled(rows.get(index)).size() * 2 <= widest) {
+    while (isTitle(rows.get(index), widest)) {
       index++;
     }
     if (!vouchedFor) {
-      new HeaderRow(rows.get(index), rows.subList(index + 1, rows.size())).check();
+      List<List<String>> above =
+          Stream.concat(skipped.stream(), rows.stream().limit(index)).toList();
+      new HeaderRow(rows.get(index), rows.subList(index + 1, rows.size())).check(above);
     }
     return index;
+  }
+
+  /** pandas leaves the first name out: {@code ,price}. */
+  private static boolean isTitle(List<String> row, int widest) {
+    int filled = filled(row).size();
+    return filled * 2 <= widest && !(filled == 1 && row.size() == 2 && row.get(0).isEmpty());
   }
 
   private static List<String> filled(List<String> row) {
     return row.stream().map(String::strip).filter(cell -> !cell.isEmpty()).toList();
   }
 
-  private void check() throws FileFault {
+  private void check(List<List<String>> above) throws FileFault {
     List<String> names =
         filled(cells).stream().filter(cell -> !ColumnNames.isPeriod(cell)).toList();
     boolean hasPeriods = names.size() < filled(cells).size();
     if (names.stream().anyMatch(ColumnNames::isValue)) {
       throw noHeader();
     }
-    if (!hasPeriods && IntStream.range(0, cells.size()).anyMatch(this::standsOverValues)) {
+    boolean familiar = ColumnNames.areFamiliar(names);
+    boolean recurring = IntStream.range(0, cells.size()).anyMatch(this::recurs);
+    // One odd cell over numbers is weak evidence, so nothing may speak against it.
+    if (!hasPeriods
+        && IntStream.range(0, cells.size()).anyMatch(this::standsOverValues)
+        && (familiar || (!recurring && above.stream().noneMatch(HeaderRow::couldBeNames)))) {
       return;
     }
-    if (!ColumnNames.areFamiliar(names)
-        || IntStream.range(0, cells.size()).anyMatch(this::recurs)) {
+    if (!familiar || recurring) {
       throw noHeader();
     }
     if (below.stream().limit(ROWS_THAT_COULD_BE_NAMES).anyMatch(this::isRival)) {
       throw Survey.valuesAsNames("More than one of its first rows could be the header; keep one.");
     }
+  }
+
+  private static boolean couldBeNames(List<String> row) {
+    return filled(row).size() > 1 && filled(row).stream().noneMatch(ColumnNames::isValue);
   }
 
   private static FileFault noHeader() {
@@ -65,7 +83,7 @@ final class HeaderRow {
   /** A word above nothing but numbers, dates or addresses is their name. */
   private boolean standsOverValues(int column) {
     List<String> values = filled(below.stream().map(row -> row.get(column)).toList());
-    return !cells.get(column).isBlank()
+    return !ColumnNames.fitsAmongValues(cells.get(column).strip())
         && !values.isEmpty()
         && values.stream().allMatch(ColumnNames::isValue);
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlveil.schema.FileFault;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -37,6 +38,10 @@ final class JsonSurvey {
     Set<String> masked = survey.masked(types);
     types.replaceAll((column, type) -> retyped(type, masked.contains(column)));
     survey.maskedAsText(guessed).forEach(column -> types.put(column, TEXT));
+    Map<String, String> texts = new LinkedHashMap<>(types);
+    texts.replaceAll((column, type) -> TEXT);
+    new Spellings(survey, false)
+        .keepAlteredAsText(types, survey.call("read_json", format + ", " + survey.pinned(texts)));
 
     String query =
         "SELECT %s FROM %s"

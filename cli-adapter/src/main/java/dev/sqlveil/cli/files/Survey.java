@@ -121,9 +121,7 @@ final class Survey {
         .formatted(struct(read), FileOptions.isSmall(file) ? "false" : "true, sample_size = 1");
   }
 
-  /**
-   * Past the sample, DuckDB would round 1.5 into a column of integers, and cut a time off a date.
-   */
+  /** Past the sample, DuckDB would take 1.5 and 007 for integers, and cut a time off a date. */
   private boolean isChecked(String type) {
     return !wholly && (type.endsWith("INT") || type.equals("DATE"));
   }
@@ -137,7 +135,9 @@ final class Survey {
     String value;
     if (!type.equals("DATE")) {
       value =
-          "CASE WHEN NOT contains(%1$s, '.') THEN TRY_CAST(%1$s AS %2$s) END".formatted(cell, type);
+          ("CASE WHEN NOT contains(%1$s, '.') AND (NOT starts_with(%1$s, '0') OR %1$s = '0')"
+                  + " THEN TRY_CAST(%1$s AS %2$s) END")
+              .formatted(cell, type);
     } else if (dateFormat.isEmpty() || dateFormat.equals("%Y-%m-%d")) {
       value = "CASE WHEN NOT contains(%1$s, ':') THEN TRY_CAST(%1$s AS DATE) END".formatted(cell);
     } else {

@@ -4,6 +4,7 @@ import static dev.sqlveil.cli.files.Folder.failure;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.sqlveil.database.GuardedDatabase;
 import dev.sqlveil.database.QueryResult;
@@ -14,10 +15,15 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as people save them give the right table, or the cause. */
 class FileFormatsTest {
@@ -136,6 +142,68 @@ class FileFormatsTest {
         .containsExactly(List.of("Parus", "yellow"));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "name,password\nAda,canary,new\nBo,canary-b,5\nCy,canary-c,6\n",
+        "name,password,,\nAda,canary,x,new\nBo,canary-b,y,5\nCy,canary-c,z,6\n",
+        "Ada,canary,unknown\nBo,canary-b,31\n",
+        "Ada,canary,-\nBo,canary-b,31\n",
+        "Ada,canary,A1234\nBo,canary-b,1234\n",
+        "Ada,canary,Oslo,new\nBo,canary-b,Oslo,31\n",
+        "Ada,canary,F,A\nBo,canary-b,M,B\n"
+      })
+  void aRowOfDataThatLooksALittleLikeAHeaderIsNone(String text) throws IOException {
+    assertThat(failure(folder.write("t.csv", text).open(), "FROM t").json())
+        .contains("no recognisable header")
+        .doesNotContain("canary");
+  }
+
+  @ParameterizedTest
+  @MethodSource
+  void aGuessNeverAltersAValue(String file, String text, String rows) throws IOException {
+    assertThat(folder.write(file, text).open().select("FROM t").json())
+        .contains("\"rows\":" + rows.replace('`', '"'));
+  }
+
+  static Stream<Arguments> aGuessNeverAltersAValue() {
+    return Stream.of(
+        arguments("t.csv", "country,paid\nNO,TRUE\n", "[[`NO`,true]]"),
+        arguments("t.csv", "code,part,version\n0x1F,12E3,1-2-3\n", "[[`0x1F`,`12E3`,`1-2-3`]]"),
+        arguments("t.csv", "n,x\n9007199254740993,1e-05\n1.5,.5\n", "[[`9007199254740993`,1e-05]"),
+        arguments("t.jsonl", "{\"id\": 12345678901234567890123}", "[[`12345678901234567890123`]]"),
+        arguments("t.csv", "units;price\n1.500;1.25\n", "[[`1.500`,1.25]]"),
+        arguments("t.csv", "id,word\n1,'tis\n2,boys'\n", "[[1,`'tis`],[2,`boys'`]]"),
+        arguments("t.csv", "item;price, net\nnail;1,5\nbolt;2,5\n", "[[`nail`,1.5],[`bolt`,2.5]]"),
+        arguments("t.tsv", "city, state\tid\nAustin, TX\t1\n", "[[`Austin, TX`,1]]"),
+        arguments("t.csv", "\"a;b\",id\n\"x;y\",1\n", "[[`x;y`,1]]"),
+        arguments("t.csv", ",price\n0,1.5\n", "[[1.5]]"));
+  }
+
+  @Test
+  void anIdentifyingNumberIsMaskedThoughItLooksLikeAnyNumber() throws IOException {
+    folder
+        .write("a.csv", "passport,mobile,tax_id,customer\n123456789,4712345678.0,3,123456789\n")
+        .write("b.jsonl", "{\"credit_card\": 4111111111111111, \"mobile\": 250}");
+
+    assertThat(folder.open().select("FROM a, b").rows())
+        .containsExactly(List.of("<redacted>", "<redacted>", 3L, 123456789L, "<redacted>", 250L));
+  }
+
+  @Test
+  void aKeyOfAJsonColumnIsJudgedAsAFieldWouldBe() throws IOException {
+    folder.write(
+        "t.jsonl",
+        """
+        {"a": {"card": {"number": "canary"}}, "b": {"code": "canary"}, "c": {"order": {"number": 1}}}
+        {"a": 0, "b": 0, "c": 0}
+        """);
+
+    assertThat(folder.open("", Policy.builder().mask("t.code").build()).select("FROM t").columns())
+        .map(QueryResult.Column::masked)
+        .containsExactly(true, true, false);
+  }
+
   @Test
   void aSensitiveKeyAtAnyDepthMasksItsColumn() throws IOException, SQLException {
     folder
@@ -174,18 +242,27 @@ class FileFormatsTest {
   }
 
   @Test
+  void emptyRowsAtTheEndOfALargeFileAreNotCounted() throws IOException {
+    String row = "1," + "x".repeat(300) + "\r\n";
+    folder.write("large.csv", "id,note\r\n" + row.repeat(30_000) + ",\r\n,\r\n");
+
+    assertThat(folder.open().select("SELECT count(*) FROM large").rows())
+        .containsExactly(List.of(30_000L));
+  }
+
+  @Test
   void pastTheSampleOfALargeFileAMisfitIsAnErrorThatQuotesNoRow() throws IOException {
-    String row = "1,1.5,2024-01-01,123456789,x" + "x".repeat(300) + "\n";
+    String row = "1,1.5,2024-01-01,0,123456789,x" + "x".repeat(300) + "\n";
     folder.write(
         "large.csv",
-        "units,price,day,ssn,note\n"
+        "units,price,day,code,ssn,note\n"
             + row.repeat(30_000)
-            + "1.5,canary,2024-01-01 10:00:00,canary,\"a, b\"\n");
+            + "1.5,canary,2024-01-01 10:00:00,007,canary,\"a, b\"\n");
     GuardedDatabase files = folder.open();
 
     assertThat(files.select("SELECT count(ssn), min(note) FROM large").rows())
         .containsExactly(List.of(30_001L, "a, b"));
-    for (String column : List.of("units", "price", "day")) {
+    for (String column : List.of("units", "price", "day", "code")) {
       assertThat(failure(files, "SELECT max(" + column + ") FROM large").json())
           .contains("database_error", "does not fit the type")
           .doesNotContain("canary", "1.5", root.toString());

@@ -1,5 +1,6 @@
 package dev.sqlveil.guard.access;
 
+import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.schema.NearMatches;
 import dev.sqlveil.schema.Relation;
 import java.util.ArrayList;
@@ -52,6 +53,7 @@ public final class UnmatchedRules {
       String key, List<Rules.Rule> listed, Rules rules, Access access, List<String> problems) {
     for (Rules.Rule rule : listed) {
       if (columns(meantBy(rule, rules, access)).noneMatch(rule::matches)
+          && !(key.equals("mask") && fields(rule, rules, access).anyMatch(rule::matches))
           && meantBy(rule, rules, access).noneMatch(rule::mayMatchUnreadable)) {
         Stream<ColumnName> open =
             columns(access.catalog().relations().stream().filter(access::isOpen));
@@ -63,6 +65,17 @@ public final class UnmatchedRules {
                 open.map(column -> column.relation().name() + "." + column.name())));
       }
     }
+  }
+
+  /** A rule that names a nested field masks its column. */
+  private static Stream<ColumnName> fields(Rules.Rule rule, Rules rules, Access access) {
+    Engine engine = Engine.of(access.catalog().dialect());
+    return meantBy(rule, rules, access)
+        .flatMap(
+            relation ->
+                relation.columns().stream()
+                    .flatMap(column -> engine.nestedFields(column.name(), column.type()).stream())
+                    .map(field -> new ColumnName(relation.name(), field.name())));
   }
 
   private static Stream<ColumnName> columns(Stream<Relation> relations) {
