@@ -99,14 +99,43 @@ class WriteRulesTest {
         CREATE TABLE closed (id INTEGER PRIMARY KEY, a INT REFERENCES replacing (id) ON DELETE CASCADE,
           b INT REFERENCES plain (twice) ON UPDATE CASCADE);
         """;
-    try (TestDatabase database = TestDatabase.create(Engine.SQLITE).execute(tables);
+    assertThat(isAllowed(Engine.SQLITE, tables, sql)).isEqualTo(allowed);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          false | UPDATE parted SET part = 15 WHERE id = 1
+          false | UPDATE parted SET code = 2 WHERE id = 1
+          true  | UPDATE parted SET label = 'x' WHERE id = 1
+          false | UPDATE referred SET part = 15 WHERE id = 1
+          true  | UPDATE referred SET label = 'x' WHERE id = 1
+          """)
+  void theKeysOfAPartitionAreFollowedFromItsParent(boolean allowed, String sql)
+      throws SQLException {
+    String tables =
+        """
+        CREATE TABLE referred (id int, part int, label text) PARTITION BY RANGE (part);
+        CREATE TABLE referred_low PARTITION OF referred (PRIMARY KEY (id)) FOR VALUES FROM (0) TO (10);
+        CREATE TABLE closed (id int PRIMARY KEY, a int REFERENCES referred_low (id) ON DELETE CASCADE);
+        CREATE TABLE parted (id int, part int, code int, label text) PARTITION BY RANGE (part);
+        CREATE TABLE parted_high PARTITION OF parted (FOREIGN KEY (code) REFERENCES closed (id))
+          FOR VALUES FROM (10) TO (20);
+        """;
+    assertThat(isAllowed(Engine.POSTGRESQL, tables, sql)).isEqualTo(allowed);
+  }
+
+  private static boolean isAllowed(Engine engine, String tables, String sql) throws SQLException {
+    try (TestDatabase database = TestDatabase.create(engine).execute(tables);
         Connection connection = database.connect()) {
       SqlGuard guard =
           SqlGuard.of(
               database.dialect(),
               Catalogs.read(connection, Set.of()),
               Policy.builder().denyTables("closed").build());
-      assertThat(guard.checkWrite(sql).allowed()).isEqualTo(allowed);
+      return guard.checkWrite(sql).allowed();
     }
   }
 

@@ -8,10 +8,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Finds names in catalog text that the guard does not parse. It errs towards finding too many. */
-final class Mentions {
+public final class Mentions {
   private Mentions() {}
 
-  static Predicate<String> in(String text, Engine engine) {
+  public static Predicate<String> in(String text, Engine engine) {
     Set<String> words = new HashSet<>();
     Lexer lexer = engine.lexer(text);
     for (Tokens tokens = lexer.nextStatement(); tokens != null; tokens = lexer.nextStatement()) {

@@ -3,6 +3,7 @@ package dev.sqlveil.guard.analysis;
 import dev.sqlveil.guard.access.Access;
 import dev.sqlveil.guard.access.ColumnName;
 import dev.sqlveil.guard.access.Mask;
+import dev.sqlveil.guard.access.Mentions;
 import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.Refusal;
 import dev.sqlveil.guard.syntax.Span;
@@ -62,8 +63,10 @@ final class Writes {
     Set<QualifiedName> cascades = cascades(write, target);
     // Whether the engine accepts a key tells whether the other table holds it.
     boolean probes =
-        target.foreignKeys().stream()
-            .anyMatch(key -> !isOpen(key.target()) && assigns(write, target, key.columns()));
+        family(target)
+            .flatMap(member -> member.foreignKeys().stream())
+            .filter(key -> !isOpen(key.target()))
+            .anyMatch(key -> assigns(write, target, key.columns()) || movesRows(write, target));
     if (probes || !cascades.stream().allMatch(this::isFree)) {
       throw refuse(
           at,
@@ -94,7 +97,10 @@ final class Writes {
 
   private Set<QualifiedName> cascades(Write write, Relation target) {
     Set<QualifiedName> reached = new LinkedHashSet<>();
-    boolean deletes = write.verb() == Write.Verb.DELETE || pass.engine.replacesRows(target);
+    boolean deletes =
+        write.verb() == Write.Verb.DELETE
+            || pass.engine.replacesRows(target)
+            || movesRows(write, target);
     if (write.verb() == Write.Verb.INSERT && !deletes) {
       return reached;
     }
@@ -117,6 +123,20 @@ final class Writes {
       }
     } while (reached.size() > before);
     return reached;
+  }
+
+  private Stream<Relation> family(Relation table) {
+    return access.sharingRows(table.name()).stream()
+        .flatMap(name -> Stream.ofNullable(access.find(name.schema(), name.name())));
+  }
+
+  /** A new partition key deletes the row from one partition, and inserts it into another. */
+  private boolean movesRows(Write write, Relation target) {
+    return write.verb() == Write.Verb.UPDATE
+        && family(target)
+            .flatMap(member -> Stream.ofNullable(member.partitionKey()))
+            .map(key -> Mentions.in(key, pass.engine))
+            .anyMatch(inKey -> write.columns().stream().map(Token::text).anyMatch(inKey));
   }
 
   /** A generated column may follow any other. */
