@@ -134,6 +134,19 @@ final class ColumnRules {
     return role == Role.CREDENTIAL
         || (role == Role.SOCIAL && !context.isLast(i))
         || term.is(Role.NUMERIC)
-        || term.text().endsWith("number");
+        || term.text().endsWith("number")
+        || isIdentifyingNumber(i, role);
+  }
+
+  /** {@code mobile} and {@code credit_card} are a count and an amount, except in a person's row. */
+  private boolean isIdentifyingNumber(int i, Role role) {
+    Term term = column.at(i);
+    return (role == Role.NATIONAL_ID
+            || role == Role.PAYMENT
+            || (role == Role.CONTACT_LAST && !term.is("mail")))
+        && (column.at(i + 1).is(Role.NUMBER)
+            || term.text().endsWith("no")
+            || term.text().endsWith("num")
+            || (kind == ValueKind.INTEGER && context.isAboutPeople()));
   }
 }

@@ -37,6 +37,10 @@ final class CsvSurvey {
 
   /** What DuckDB makes of the columns. */
   private record Guess(Map<String, String> types, String dates, String times, String options) {
+    String format(String type) {
+      return type.equals("DATE") ? dates : times;
+    }
+
     long count(String type) {
       return types.values().stream().filter(type::equals).count();
     }
@@ -66,7 +70,10 @@ final class CsvSurvey {
         "SELECT %s FROM %s"
             .formatted(
                 types.entrySet().stream()
-                    .map(each -> survey.selected(each.getKey(), each.getValue(), guess.dates()))
+                    .map(
+                        each ->
+                            survey.selected(
+                                each.getKey(), each.getValue(), guess.format(each.getValue())))
                     .collect(joining(", ")),
                 source);
     query += withoutEmptyRows(source, named);

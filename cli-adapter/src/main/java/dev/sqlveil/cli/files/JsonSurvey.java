@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 final class JsonSurvey {
   private static final String ZONED = "TIMESTAMP WITH TIME ZONE";
 
+  private static final Pattern NESTED = Pattern.compile("JSON|[(\\[]");
+
   /** A quoted name, which stays, or a type that was guessed from values. */
   private static final Pattern GUESSED =
       Pattern.compile(
@@ -30,6 +32,10 @@ final class JsonSurvey {
 
   FileTable table() throws SQLException {
     Map<String, String> types = guessTypes();
+    // Within a nested value, no query would notice a later misfit or a later sensitive key.
+    if (!survey.wholly && types.values().stream().anyMatch(NESTED.asPredicate())) {
+      return new JsonSurvey(survey.ofAllRows()).table();
+    }
     Survey.requireFew(types.size());
     requireNames(types.keySet());
     // A struct's type would show its keys, even where they are addresses.

@@ -33,11 +33,19 @@ final class Survey {
   private final Policy policy;
 
   Survey(Duckdb engine, DataFile file, FileOptions options, Policy policy) {
+    this(engine, file, policy, options.vouchesFor(file), options.samplesAllOf(file));
+  }
+
+  private Survey(Duckdb engine, DataFile file, Policy policy, boolean vouchedFor, boolean wholly) {
     this.engine = engine;
     this.file = file;
     this.policy = policy;
-    vouchedFor = options.vouchesFor(file);
-    wholly = options.samplesAllOf(file);
+    this.vouchedFor = vouchedFor;
+    this.wholly = wholly;
+  }
+
+  Survey ofAllRows() {
+    return new Survey(engine, file, policy, vouchedFor, /* wholly= */ true);
   }
 
   FileTable table() throws SQLException {
@@ -121,27 +129,32 @@ final class Survey {
         .formatted(struct(read), FileOptions.isSmall(file) ? "false" : "true, sample_size = 1");
   }
 
-  /** Past the sample, DuckDB would take 1.5 and 007 for integers, and cut a time off a date. */
+  /** Past the sample, DuckDB would take 1.5 and 007 for integers, and drop a time or an offset. */
   private boolean isChecked(String type) {
-    return !wholly && (type.endsWith("INT") || type.equals("DATE"));
+    return !wholly && (type.endsWith("INT") || type.equals("DATE") || type.equals("TIMESTAMP"));
   }
 
   /** A column of {@link #pinned}, in its own type. A value that does not fit is an error. */
-  String selected(String column, String type, String dateFormat) {
+  String selected(String column, String type, String format) {
     String cell = name(column);
     if (!isChecked(type)) {
       return cell;
     }
     String value;
-    if (!type.equals("DATE")) {
+    if (type.endsWith("INT")) {
       value =
           ("CASE WHEN NOT contains(%1$s, '.') AND (NOT starts_with(%1$s, '0') OR %1$s = '0')"
                   + " THEN TRY_CAST(%1$s AS %2$s) END")
               .formatted(cell, type);
-    } else if (dateFormat.isEmpty() || dateFormat.equals("%Y-%m-%d")) {
+    } else if (!format.isEmpty() && !format.equals("%Y-%m-%d")) {
+      value = "CAST(try_strptime(%s, %s) AS %s)".formatted(cell, literal(format), type);
+    } else if (type.equals("DATE")) {
       value = "CASE WHEN NOT contains(%1$s, ':') THEN TRY_CAST(%1$s AS DATE) END".formatted(cell);
     } else {
-      value = "CAST(try_strptime(%s, %s) AS DATE)".formatted(cell, literal(dateFormat));
+      value =
+          ("CASE WHEN %1$s NOT LIKE '%%+%%' AND %1$s NOT LIKE '%%:%%-%%'"
+                  + " THEN TRY_CAST(%1$s AS TIMESTAMP) END")
+              .formatted(cell);
     }
     // Not error(), which would keep the optimiser from dropping the column where it is not used.
     return "coalesce(%s, CAST('a misfit in the file' || left(%s, 0) AS %s)) AS %s"

@@ -251,18 +251,28 @@ class FileFormatsTest {
   }
 
   @Test
+  void nestedValuesOfALargeFileAreJudgedByAllItsRows() throws IOException {
+    String row = "{\"a\":{\"n\":1},\"b\":{\"n\":1},\"note\":\"" + "x".repeat(300) + "\"}\n";
+    folder.write(
+        "large.jsonl", row.repeat(30_000) + "{\"a\":{\"n\":1.5},\"b\":{\"ssn\":\"canary\"}}");
+
+    assertThat(folder.open().select("SELECT max(a.n), max(b.ssn) FROM large").json())
+        .contains("[[1.5,\"<redacted>\"]]");
+  }
+
+  @Test
   void pastTheSampleOfALargeFileAMisfitIsAnErrorThatQuotesNoRow() throws IOException {
-    String row = "1,1.5,2024-01-01,0,123456789,x" + "x".repeat(300) + "\n";
+    String row = "1,1.5,2024-01-01,2024-01-01 10:00:00,0,123456789,x" + "x".repeat(300) + "\n";
     folder.write(
         "large.csv",
-        "units,price,day,code,ssn,note\n"
+        "units,price,day,moment,code,ssn,note\n"
             + row.repeat(30_000)
-            + "1.5,canary,2024-01-01 10:00:00,007,canary,\"a, b\"\n");
+            + "1.5,canary,2024-01-01 10:00:00,2024-01-01 10:00:00-02,007,canary,\"a, b\"\n");
     GuardedDatabase files = folder.open();
 
     assertThat(files.select("SELECT count(ssn), min(note) FROM large").rows())
         .containsExactly(List.of(30_001L, "a, b"));
-    for (String column : List.of("units", "price", "day", "code")) {
+    for (String column : List.of("units", "price", "day", "moment", "code")) {
       assertThat(failure(files, "SELECT max(" + column + ") FROM large").json())
           .contains("database_error", "does not fit the type")
           .doesNotContain("canary", "1.5", root.toString());
