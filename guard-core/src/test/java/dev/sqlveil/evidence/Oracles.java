@@ -53,7 +53,7 @@ final class Oracles implements AutoCloseable {
     TwoWorlds.Comparison rows =
         worlds.compare(
             door -> Answer.of(() -> door.select(sql, query.values())), policy.lookup().isEmpty());
-    Optional<Outcome> leak = rows.fault();
+    Optional<Outcome> leak = rows.fault().filter(fault -> !showsOrderOfLookupGroups(fault, sql));
     if (leak.isEmpty() && sql.length() % 4 == 0) { // a sample that shrinking can reproduce
       leak =
           worlds.compare(door -> Answer.of(() -> door.explain(sql, query.values())), true).fault();
@@ -62,6 +62,13 @@ final class Oracles implements AutoCloseable {
       return leak.get();
     }
     return gaps.excuse(compareDirect(query, verdict.query().orElseThrow(), rows.answer()), text);
+  }
+
+  /** That order is outside the promise, and a LIMIT turns it into a choice of rows. */
+  private boolean showsOrderOfLookupGroups(Outcome fault, String sql) {
+    return !policy.lookup().isEmpty()
+        && fault.kind().equals("worlds differ")
+        && sql.matches("(?s).*GROUP BY((?!ORDER BY).)*LIMIT \\d+");
   }
 
   private Outcome judgeRefusal(Parameterised query, List<Violation> violations) {
@@ -128,8 +135,10 @@ final class Oracles implements AutoCloseable {
     if (!answer.ran()) {
       return new Outcome("runs only directly", answer.json() + sent);
     }
-    // On SQLite, a mask can also take an index away.
-    boolean samePlan = !blinded && (engine != Engine.SQLITE || !checked.readsMaskedRelation());
+    // A mask can also take an index away on SQLite, and give a window a key on MariaDB.
+    boolean replans =
+        engine == Engine.SQLITE || (engine == Engine.MARIADB && checked.sql().contains(" OVER"));
+    boolean samePlan = !blinded && !(replans && checked.readsMaskedRelation());
     return expected
         .differenceFrom(answer.result(), samePlan)
         .map(difference -> new Outcome("wrong answer", difference + sent))

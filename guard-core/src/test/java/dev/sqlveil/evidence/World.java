@@ -36,15 +36,18 @@ enum World {
       """),
   /**
    * The second, but its {@code lookup} columns are equal to each other, and to the generators'
-   * literals, exactly where those of the first are.
+   * literals, exactly where those of the first are. An UPDATE would move PostgreSQL's rows.
    */
   SECOND_FOR_LOOKUP(
-      SECOND.rows
-          + """
-          UPDATE people SET email = CASE id WHEN 1 THEN 'ann' WHEN 5 THEN '0-canary'
-            ELSE 'zz-canary-second' END WHERE email IS NOT NULL;
-          UPDATE events SET ssn = CASE id WHEN 1 THEN 'zz-canary-second' ELSE 'ann' END WHERE id < 4;
-          """);
+      SECOND
+          .rows
+          .replace("'ann', 'zz-canary-second'", "'ann', 'ann'")
+          .replace("'bob', 'zoe'", "'bob', 'zz-canary-second'")
+          .replace("'n-canary-long'", "'zz-canary-second'")
+          .replace("(5, NULL, 'bob'", "(5, NULL, '0-canary'")
+          .replace(
+              "(1, 'zoe', 3), (2, 'x-canary-second', 3), (3, 'cy', 1)",
+              "(1, 'zz-canary-second', 3), (2, 'ann', 3), (3, 'ann', 1)"));
 
   static final Policy POLICY =
       Guarded.wholeAnswers()

@@ -1,12 +1,10 @@
 package dev.sqlveil.guard.analysis;
 
-import dev.sqlveil.guard.engine.Engine;
 import dev.sqlveil.guard.engine.FunctionList;
 import dev.sqlveil.guard.engine.FunctionList.Kind;
 import dev.sqlveil.guard.engine.Identifier;
 import dev.sqlveil.guard.syntax.Code;
 import dev.sqlveil.guard.syntax.Expr;
-import dev.sqlveil.guard.syntax.Query;
 import dev.sqlveil.guard.syntax.Refusal;
 import dev.sqlveil.guard.syntax.Span;
 import dev.sqlveil.guard.syntax.Token;
@@ -48,7 +46,7 @@ final class Calls {
       block.setReturningCall = kind == Kind.SET ? call.span() : block.setReturningCall;
     }
     // MariaDB sorts a window by the arguments of median and percentile_disc.
-    Scope inputs = call.window() == null ? scope : windowScope(scope);
+    Scope inputs = call.window() == null ? scope : pass.windows.scope(scope);
     arguments(call, kind == Kind.SET ? inputs.deciding(SET_RETURNING) : inputs, blend);
     if (block != null && aggregates) {
       block.aggregateDepth--;
@@ -59,12 +57,13 @@ final class Calls {
                 List.of(block),
                 pass.names.usedBlocks.subList(firstUse, pass.names.usedBlocks.size()))) {
           owner.blindedExtreme = call.span();
-          owner.blindedExtremeValue = blend.value();
+          owner.blindedExtremeValue =
+              new Blend().add(owner.blindedExtremeValue).add(blend.value()).value();
         }
       }
     }
     if (call.window() != null) {
-      blend.add(window(call.window(), scope, call.span()));
+      blend.add(pass.windows.value(call.window(), call, scope, call.span()));
     }
     call.types().forEach(type -> pass.conversions.to(type, blend));
     if (name.equals("nullif")) {
@@ -138,56 +137,11 @@ final class Calls {
   }
 
   /** A value that the engine only tells apart from others. */
-  private Value key(Expr expr, Scope scope) {
+  Value key(Expr expr, Scope scope) {
     Value value = pass.expressions.value(expr, scope);
     return pass.masking.compare(value)
         ? value.nullness()
         : pass.masking.consume(value, expr.bare().span(), scope, value.isBareSecret());
-  }
-
-  private Scope windowScope(Scope scope) {
-    return scope.block() != null && pass.has(Engine.Trait.ALIASES_IN_EXPRESSIONS)
-        ? scope.seeing(Scope.Aliases.ALONGSIDE)
-        : scope;
-  }
-
-  private Value window(Expr.Window window, Scope scope, Span at) {
-    Scope keys = windowScope(scope);
-    Blend blend = pass.expressions.operands(window.others(), keys);
-    window.partitionBy().forEach(expr -> blend.add(key(expr, keys)));
-    if (window.base() != null) {
-      blend.add(namedWindow(window.base(), scope.block(), at));
-    }
-    return blend.value();
-  }
-
-  /** Analyses an entry of the WINDOW clause, once. */
-  Value namedWindow(Token name, @Nullable Block block, Span at) {
-    Identifier wanted = pass.identifier(name);
-    Value known = block == null ? null : block.windows.get(wanted.loose());
-    if (known != null) {
-      return known;
-    }
-    List<Query.NamedWindow> declared = block == null ? List.of() : block.select.windows();
-    pass.spend(declared.size(), at);
-    List<Query.NamedWindow> matches =
-        declared.stream().filter(window -> pass.identifier(window.name()).maybe(wanted)).toList();
-    if (block == null || matches.isEmpty()) {
-      throw new Refusal(
-          Code.SYNTAX_ERROR,
-          name.start(),
-          "There is no window " + Refusal.quote(name.text()) + ".",
-          "Declare it in a WINDOW clause.");
-    }
-    // A window that refers to itself is the engine's to refuse.
-    block.windows.put(wanted.loose(), Value.CONSTANT);
-    pass.descend(at);
-    Value value =
-        Blend.of(matches.stream().map(match -> window(match.window(), block.scope, at)).toList())
-            .value();
-    pass.ascend();
-    block.windows.put(wanted.loose(), value);
-    return value;
   }
 
   /**

@@ -197,7 +197,7 @@ final class Ctes {
     }
     if (!cte.finished) {
       cte.recursive = true;
-      return shape;
+      return shape.mentionedAgain();
     }
     // SQLite binds a CTE's outer names where the CTE is used, not where it is declared.
     cte.correlated.forEach(

@@ -110,7 +110,8 @@ final class Joins {
               one, other, Field.of(one.name(), mergedValue(join, one.value(), other.value()))));
     }
     pass.conversions.apply(List.of("="), List.of(), new Blend(), join.span());
-    Tables joined = left.joined(right, order(join, lefts, rights, merges), true);
+    Tables joined =
+        left.joined(right, order(join, lefts, rights, merges), Tables.Merging.KNOWN_ORDER);
     return join.usingAlias() == null
         ? joined
         : joined.alsoNamed(

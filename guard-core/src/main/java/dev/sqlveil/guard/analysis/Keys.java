@@ -170,6 +170,10 @@ final class Keys {
       pass.masking.touch(value);
       return true;
     }
+    if (key.output() != null) {
+      // As it would be under `lookup`, so that the hint offers that only where it is enough.
+      key.output().pinned = true;
+    }
     pass.masking.refuse(
         value,
         key.span(),

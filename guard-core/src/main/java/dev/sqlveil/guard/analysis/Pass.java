@@ -41,6 +41,7 @@ final class Pass {
   final Expressions expressions = new Expressions(this);
   final Comparisons comparisons = new Comparisons(this);
   final Calls calls = new Calls(this);
+  final Windows windows = new Windows(this);
   final Conversions conversions = new Conversions(this);
   final Queries queries = new Queries(this);
   final Ctes ctes = new Ctes(this);

@@ -50,7 +50,7 @@ final class Selects {
         pass.queries.checkWidth(
             new Result(block.outputs, rests.isEmpty() ? null : Value.anyOf(rests), block), at);
     block.outputs.forEach(Output::value);
-    select.windows().forEach(window -> pass.calls.namedWindow(window.name(), block, at));
+    select.windows().forEach(window -> pass.windows.named(window.name(), block, at));
 
     block.afterGrouping = false;
     Scope filter =

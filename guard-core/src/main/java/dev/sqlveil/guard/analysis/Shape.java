@@ -16,7 +16,8 @@ record Shape(List<Field> fields, @Nullable Value rest) {
 
   /**
    * The same columns for another mention in FROM, whose rows are not the rows of the first. An
-   * outer join can make even a constant vary.
+   * outer join can make even a constant vary. Each gets a value of its own, by which it is told
+   * from its twin.
    */
   Shape mentionedAgain() {
     IdentityHashMap<Row, Row> rows = new IdentityHashMap<>(2);
@@ -24,13 +25,8 @@ record Shape(List<Field> fields, @Nullable Value rest) {
     List<Field> copies = new ArrayList<>(fields.size());
     for (Field field : fields) {
       Row row = field.value().row;
-      copies.add(
-          row == null
-              ? field
-              : field.with(
-                  field
-                      .value()
-                      .onRow(row == Row.CONSTANT ? null : rows.computeIfAbsent(row, another))));
+      Row own = row == null || row == Row.CONSTANT ? null : rows.computeIfAbsent(row, another);
+      copies.add(field.with(field.value().onRow(own)));
     }
     return new Shape(copies, rest);
   }

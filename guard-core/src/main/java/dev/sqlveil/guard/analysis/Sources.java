@@ -87,7 +87,7 @@ final class Sources {
           "Write the joins without parentheses, or as a subquery.");
     }
     if (!hasAlias) {
-      return inner;
+      return renames && inner.merged() ? inner.inUnknownOrder() : inner;
     }
     Source named =
         aliased(
@@ -99,7 +99,7 @@ final class Sources {
             pass.statement);
     return pass.has(Engine.Trait.ALIASES_IN_FILTERS)
         ? inner.alsoNamed(named)
-        : new Tables(List.of(named), named.shape(), inner.merged());
+        : new Tables(List.of(named), named.shape(), inner.merging());
   }
 
   Source aliased(

@@ -60,7 +60,7 @@ final class Stars {
             && ((all.qualifier().isEmpty() && block.scope.tables().merged())
                 || !all.excluded().isEmpty());
     if (reordered && shape.masked() && !pass.inView()) {
-      if (shape.rest() != null) {
+      if (shape.rest() != null || block.scope.tables().merging() == Tables.Merging.UNKNOWN_ORDER) {
         throw cannotSpell();
       }
       spellOut();

@@ -61,7 +61,7 @@ final class TableFunctions {
         alias,
         first.name().get(first.name().size() - 1),
         null,
-        new Shape(fields, rest),
+        new Shape(fields, rest).mentionedAgain(),
         Source.Origin.FUNCTION,
         first.span());
   }

@@ -61,6 +61,8 @@ public interface Engine {
     NUMBERED_PARAMETERS,
     /** With no {@code schemas} in the policy, only the connection's own database is open. */
     SCHEMAS_ARE_DATABASES,
+    /** A window with no keys sorts by whichever column the engine stores first. */
+    KEYLESS_WINDOWS_SORT,
     /** A RIGHT JOIN swaps its sides, and with them what a lateral entry sees. */
     RIGHT_JOIN_SWAPS
   }

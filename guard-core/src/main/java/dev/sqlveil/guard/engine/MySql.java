@@ -24,7 +24,8 @@ final class MySql implements Engine {
               Grammar.Feature.LATERAL,
               Grammar.Feature.ROW_IN_VALUES),
           Set.of(Trait.CTES_NAMED_LIKE_TABLES, Trait.CTES_SEE_NO_LATER_ONES));
-  static final Engine MARIADB = new MySql(Dialect.MARIADB, Set.of(), Set.of());
+  static final Engine MARIADB =
+      new MySql(Dialect.MARIADB, Set.of(), Set.of(Trait.KEYLESS_WINDOWS_SORT));
 
   private static final int LONGEST_NAME = 64;
   private static final int LONGEST_LABEL_BYTES = 255;

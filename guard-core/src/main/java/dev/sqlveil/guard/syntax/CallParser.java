@@ -136,10 +136,16 @@ final class CallParser {
     if (!in.accept("OVER")) {
       return null;
     }
-    return in.at("(") ? window() : new Expr.Window(in.name(), List.of(), List.of());
+    if (in.at("(")) {
+      return window();
+    }
+    int start = in.index();
+    Token name = in.name();
+    return new Expr.Window(in.since(start), name, List.of(), /* ordered= */ false, List.of());
   }
 
   Expr.Window window() {
+    int start = in.index();
     in.expect("(");
     Token base =
         in.atName() && !in.at("PARTITION") && !FRAME_UNITS.contains(in.peek().key())
@@ -150,6 +156,7 @@ final class CallParser {
             ? in.commaSeparated(parser.expressions::expression)
             : List.of();
     List<Expr> others = new ArrayList<>(parser.queries.orderBy());
+    boolean ordered = !others.isEmpty();
     if (FRAME_UNITS.contains(in.peek().key())) {
       in.next();
       if (in.accept("BETWEEN")) {
@@ -160,7 +167,7 @@ final class CallParser {
       parser.phrases.accept(FRAME_EXCLUSIONS, new PhraseParser.Slots());
     }
     in.expect(")");
-    return new Expr.Window(base, partitionBy, others);
+    return new Expr.Window(in.since(start), base, partitionBy, ordered, others);
   }
 
   private void frameBound(List<Expr> offsets) {

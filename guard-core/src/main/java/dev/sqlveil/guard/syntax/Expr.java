@@ -131,5 +131,10 @@ public sealed interface Expr {
   }
 
   /** The content of OVER; {@code others} holds the expressions of ORDER BY and of the frame. */
-  record Window(@Nullable Token base, List<Expr> partitionBy, List<Expr> others) {}
+  record Window(
+      Span span,
+      @Nullable Token base,
+      List<Expr> partitionBy,
+      boolean ordered,
+      List<Expr> others) {}
 }
