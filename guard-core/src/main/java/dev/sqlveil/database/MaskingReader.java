@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * is NULL, or its keyed token, gets past this class.
  */
 final class MaskingReader implements Session.RowsReader {
-  private static final Cell MASK = Cell.formatted(Redactor.MARKER);
+  private static final Cell MASK = new Cell(Cell.Kind.BARE, '"' + Redactor.MARKER + '"');
 
   private final Session session;
   private final Schema schema;

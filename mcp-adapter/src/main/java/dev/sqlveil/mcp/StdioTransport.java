@@ -14,11 +14,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +47,16 @@ final class StdioTransport {
       Workers.upTo(ToolServer.CONCURRENT_CALLS, "sqlveil-call");
   // Apart from the tool calls, so that a ping or a listing never waits behind a slow query.
   private final ExecutorService protocolCalls = Workers.upTo(1, "sqlveil-protocol");
+  private final ExecutorService readers = Workers.upTo(2, "sqlveil-reader");
+  private final CompletableFuture<Void> inputEnded = new CompletableFuture<>();
+  private final AtomicInteger callsUnderWay = new AtomicInteger();
+  private final Semaphore callSlots = new Semaphore(ToolServer.CONCURRENT_CALLS, /* fair= */ true);
   private final Semaphore queueSpace = new Semaphore(MAX_QUEUED_BYTES);
   private final Map<Object, Cancellation> pending = new ConcurrentHashMap<>();
   private volatile boolean clientGone;
+
+  /** A call that the thread which read it will run. Only the reading thread touches this. */
+  private @Nullable Runnable ownCall;
 
   StdioTransport(HandshakeSession session, InputStream in, OutputStream out) {
     this.session = session;
@@ -54,8 +66,25 @@ final class StdioTransport {
 
   /** Serves until the input ends and every request that was read has its reply. */
   void run() throws IOException {
+    readers.execute(this::read);
     try {
-      while (!clientGone && lines.nextLine()) {
+      inputEnded.join();
+    } catch (CompletionException failure) {
+      throw failure.getCause() instanceof IOException cause ? cause : new IOException(failure);
+    } finally {
+      session.questions.close();
+      queueSpace.acquireUninterruptibly(MAX_QUEUED_BYTES);
+      queueSpace.release(MAX_QUEUED_BYTES);
+      List.of(readers, toolCalls, protocolCalls).forEach(ExecutorService::shutdown);
+    }
+  }
+
+  /**
+   * A lone call runs where it was read, and the reading moves on: it waits for no thread to wake.
+   */
+  private void read() {
+    try {
+      while (ownCall == null && !clientGone && lines.nextLine()) {
         byte[] line = lines.readNBytes(MAX_LINE_BYTES + 1);
         if (line.length > MAX_LINE_BYTES) {
           reject(idOfOverlong(line), ErrorCodes.INVALID_REQUEST, "A message may not pass 4 MiB");
@@ -63,13 +92,17 @@ final class StdioTransport {
           receive(new String(line, UTF_8));
         }
       }
-    } finally {
-      session.questions.close();
-      queueSpace.acquireUninterruptibly(MAX_QUEUED_BYTES);
-      queueSpace.release(MAX_QUEUED_BYTES);
-      toolCalls.shutdown();
-      protocolCalls.shutdown();
+    } catch (IOException | RuntimeException | Error failure) {
+      inputEnded.completeExceptionally(failure);
     }
+    Runnable call = ownCall;
+    if (call == null) {
+      inputEnded.complete(null);
+      return;
+    }
+    ownCall = null;
+    readers.execute(this::read);
+    call.run();
   }
 
   /** Cancels every call, and gives the queries a moment to stop in their databases. */
@@ -122,7 +155,7 @@ final class StdioTransport {
     Supplier<JSONRPCResponse> work =
         session.handle(new Exchange(cancellation, this::send), request);
     enqueue(
-        request.method().equals("tools/call") ? toolCalls : protocolCalls,
+        request.method().equals("tools/call") ? this::startCall : protocolCalls,
         size,
         () -> {
           JSONRPCResponse response = Messages.await(work, request.id());
@@ -136,12 +169,30 @@ final class StdioTransport {
         });
   }
 
+  private void startCall(Runnable call) {
+    Runnable limited =
+        () -> {
+          callSlots.acquireUninterruptibly();
+          try {
+            call.run();
+          } finally {
+            callSlots.release();
+            callsUnderWay.decrementAndGet();
+          }
+        };
+    if (callsUnderWay.getAndIncrement() == 0) {
+      ownCall = limited;
+    } else {
+      toolCalls.execute(limited);
+    }
+  }
+
   private void reject(@Nullable Object id, int code, String message) {
     int size = id instanceof String text ? Math.min(text.length(), MAX_LINE_BYTES) : 0;
     enqueue(protocolCalls, size, () -> send(Messages.error(id, code, message)));
   }
 
-  private void enqueue(ExecutorService executor, int size, Runnable task) {
+  private void enqueue(Executor executor, int size, Runnable task) {
     int space = size + BYTES_PER_QUEUE_ENTRY;
     queueSpace.acquireUninterruptibly(space);
     executor.execute(

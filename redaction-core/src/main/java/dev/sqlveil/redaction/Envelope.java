@@ -37,8 +37,9 @@ public final class Envelope {
     out.append(WARNING).append("\n<").append(tag).append(">\n");
     int copied = 0;
     for (int i = json.indexOf('<'); i >= 0; i = json.indexOf('<', i + 1)) {
-      int name = json.startsWith("/", i + 1) ? i + 2 : i + 1;
-      if (json.regionMatches(true, name, TAG, 0, TAG.length())) {
+      int name = Chars.at(json, i + 1) == '/' ? i + 2 : i + 1;
+      if ((Chars.at(json, name) | ' ') == TAG.charAt(0)
+          && json.regionMatches(true, name, TAG, 0, TAG.length())) {
         out.append(json, copied, i).append("\\u003c");
         copied = i + 1;
       }
