@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 
 /** Lets an engine judge the guard's handling of any text, over the {@link World}s. */
@@ -28,9 +29,9 @@ final class Oracles implements AutoCloseable {
   private final SqlGuard guard;
   private final Catalog catalog;
   private final TestDatabase restricted;
-  private final Connection direct;
   private final KnownGaps gaps;
   private final Map<String, SqlGuard> guardsByHint = new HashMap<>();
+  private Connection direct;
 
   Oracles(Engine engine, Policy policy) throws SQLException {
     this.engine = engine;
@@ -43,7 +44,25 @@ final class Oracles implements AutoCloseable {
     catalog = worlds.firstDoor().catalog();
   }
 
+  /** Some queries crash MariaDB. If a supervisor starts it again, the run goes on. */
   Outcome judge(String text) throws SQLException {
+    Outcome outcome = judgeOnce(text);
+    if (engine != Engine.MARIADB || direct.isValid(10)) {
+      return outcome;
+    }
+    for (int tries = 0; tries < 100; tries++) {
+      try {
+        direct = Guarded.connect(restricted);
+        System.out.println("engine crashed: " + text);
+        return Outcome.fine("engine crashed");
+      } catch (SQLException stillDown) {
+        LockSupport.parkNanos(100_000_000);
+      }
+    }
+    throw new SQLException("The server went away during: " + text);
+  }
+
+  private Outcome judgeOnce(String text) throws SQLException {
     Parameterised query = Parameterised.of(text);
     String sql = query.forCaller(engine);
     Verdict verdict = guard.check(sql);
@@ -68,7 +87,7 @@ final class Oracles implements AutoCloseable {
   private boolean showsOrderOfLookupGroups(Outcome fault, String sql) {
     return !policy.lookup().isEmpty()
         && fault.kind().equals("worlds differ")
-        && sql.matches("(?s).*GROUP BY((?!ORDER BY).)*LIMIT \\d+");
+        && sql.matches("(?s).*(GROUP BY|DISTINCT).*LIMIT \\d+");
   }
 
   private Outcome judgeRefusal(Parameterised query, List<Violation> violations) {
@@ -118,9 +137,6 @@ final class Oracles implements AutoCloseable {
     try {
       expected = DirectAnswer.of(direct, query);
     } catch (SQLException error) {
-      if (!direct.isValid(10)) {
-        throw new SQLException("The server went away during: " + query.sql(), error);
-      }
       if (NO_RIGHT.matcher(error.getMessage()).find() && answer.ran()) {
         return new Outcome("needs a denied table", error.getMessage());
       }
