@@ -189,14 +189,17 @@ final class Relations {
       }
       boolean aligned = result.rest() == null && result.outputs().size() == view.columns().size();
       List<Field> fields = new ArrayList<>();
+      boolean addsMask = false;
       for (Column column : view.columns()) {
         Value body = aligned ? result.outputs().get(fields.size()).value() : result.blend().value();
         Value value = viewColumn(view, column, body);
         // Whatever the body does with a column that a rule on the view masks is computing on it.
         footprint.computesOnSecrets |= value.secret && value.type != null && body.column == null;
         footprint.readsMasked |= value.secret;
+        addsMask |= value.masked() && !body.masked();
         fields.add(Field.of(engine.identifier(column.name()), value));
       }
+      pass.windows.checkView(addsMask);
       footprint.relations.add(view.name());
       return new Traced(new Shape(fields, null), footprint);
     } catch (Refusal refusal) {

@@ -8,6 +8,7 @@ import dev.sqlveil.guard.syntax.Query;
 import dev.sqlveil.guard.syntax.Refusal;
 import dev.sqlveil.guard.syntax.Span;
 import dev.sqlveil.guard.syntax.Token;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ final class Windows {
       " ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING";
 
   private final Pass pass;
+  private final List<Block> keyless = new ArrayList<>(0);
 
   Windows(Pass pass) {
     this.pass = pass;
@@ -45,16 +47,36 @@ final class Windows {
         && window.partitionBy().isEmpty()
         && !window.ordered()
         && pass.has(Engine.Trait.KEYLESS_WINDOWS_SORT)) {
+      keyless.add(block);
       int opening = window.span().from();
       pass.rewrite.replace(new Span(opening, opening + 1), () -> "(" + key(window, call, block));
     }
     return blend.value();
   }
 
+  /**
+   * Refuses a view whose windows would need a key, since its body cannot be rewritten.
+   *
+   * @param addsMask whether the view has a masked column that is clear in its body
+   */
+  void checkView(boolean addsMask) {
+    if (keyless.stream().anyMatch(block -> addsMask || mayStoreMask(block))) {
+      throw pass.refusal(
+          Code.UNREADABLE_VIEW,
+          pass.statement,
+          "a window with no PARTITION BY or ORDER BY may sort its rows by a masked column",
+          "");
+    }
+  }
+
+  private boolean mayStoreMask(Block block) {
+    return !pass.maskedColumns.isEmpty()
+        || block.outputs.stream().anyMatch(output -> output.value().masked());
+  }
+
   /** {@code SELECT email, count(*) OVER ()} would come back in the order of the addresses. */
   private String key(Expr.Window window, Expr.@Nullable Call call, Block block) {
-    if (pass.maskedColumns.isEmpty()
-        && block.outputs.stream().noneMatch(output -> output.value().masked())) {
+    if (!mayStoreMask(block)) {
       return "";
     }
     if (call == null || window.span().to() - window.span().from() > 2 || sortsItself(call)) {

@@ -10,4 +10,8 @@ INSERT INTO visits (id, badge, door, pin) VALUES (1, 'canary-1', 'north', 'canar
 CREATE VIEW early_customers AS SELECT id, name FROM customers WHERE email < 'f';
 CREATE VIEW email_counts AS SELECT country, count(email) AS known, max(email) AS last_one FROM customers GROUP BY country;
 CREATE VIEW mixed AS SELECT id, email AS v FROM customers UNION ALL SELECT id, sku FROM products;
+CREATE VIEW numbered AS SELECT email, id, count(*) OVER () AS n FROM customers;
+CREATE VIEW numbered_pins AS SELECT sku AS pin, id, count(*) OVER () AS n FROM products;
+CREATE VIEW numbered_by_id AS SELECT email, id, count(*) OVER (ORDER BY id) AS n FROM customers;
+CREATE VIEW numbered_clear AS SELECT id, count(*) OVER () AS n FROM customers;
 CREATE VIEW over_denied AS SELECT headcount FROM payroll_summary;
