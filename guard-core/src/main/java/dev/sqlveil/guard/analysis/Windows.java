@@ -11,6 +11,7 @@ import dev.sqlveil.guard.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The content of OVER, and the entries of a WINDOW clause. */
@@ -20,6 +21,12 @@ final class Windows {
 
   private static final String ALL_ROWS =
       " ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING";
+
+  private static final Set<String> FRAMELESS = Set.of("row_number", "ntile");
+
+  /** The engine refuses these without an ORDER BY, so ours must not stand in for the caller's. */
+  private static final Set<String> NEED_ORDER =
+      Set.of("rank", "dense_rank", "percent_rank", "cume_dist", "lag", "lead");
 
   private final Pass pass;
   private final List<Block> keyless = new ArrayList<>(0);
@@ -79,17 +86,18 @@ final class Windows {
     if (!mayStoreMask(block)) {
       return "";
     }
-    if (call == null || window.span().to() - window.span().from() > 2 || sortsItself(call)) {
+    if (call == null || window.span().to() - window.span().from() > 2 || !takesOrder(call)) {
       return ONE_PARTITION;
     }
     // Rows that tie come in the order of their addresses in memory, which varies from run to run.
     return clearColumn(block)
-        .map(name -> "ORDER BY " + name + (Calls.name(call).equals("row_number") ? "" : ALL_ROWS))
+        .map(name -> "ORDER BY " + name + (FRAMELESS.contains(Calls.name(call)) ? "" : ALL_ROWS))
         .orElse(ONE_PARTITION);
   }
 
-  private static boolean sortsItself(Expr.Call call) {
-    return Calls.name(call).equals("median") || !call.modifiers().isEmpty();
+  private static boolean takesOrder(Expr.Call call) {
+    String name = Calls.name(call);
+    return !name.equals("median") && !NEED_ORDER.contains(name) && call.modifiers().isEmpty();
   }
 
   private Optional<String> clearColumn(Block block) {
