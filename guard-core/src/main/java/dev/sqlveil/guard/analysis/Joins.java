@@ -99,19 +99,23 @@ final class Joins {
         (long) (lefts.size() + join.using().size()) * (rights.size() + join.using().size()),
         join.span());
     List<Merge> merges = new ArrayList<>();
+    Tables.Merging merging = Tables.Merging.KNOWN_ORDER;
     for (Identifier name :
         join.natural()
             ? commonNames(join, left.shape(), right.shape())
             : join.using().stream().map(pass::identifier).toList()) {
       Field one = column(name, left.shape(), join);
       Field other = column(name, right.shape(), join);
+      if (pass.has(Engine.Trait.USING_PREFERS_MERGED)
+          && (hasSeveral(lefts, name) || hasSeveral(rights, name))) {
+        merging = Tables.Merging.UNKNOWN_ORDER;
+      }
       merges.add(
           new Merge(
               one, other, Field.of(one.name(), mergedValue(join, one.value(), other.value()))));
     }
     pass.conversions.apply(List.of("="), List.of(), new Blend(), join.span());
-    Tables joined =
-        left.joined(right, order(join, lefts, rights, merges), Tables.Merging.KNOWN_ORDER);
+    Tables joined = left.joined(right, order(join, lefts, rights, merges), merging);
     return join.usingAlias() == null
         ? joined
         : joined.alsoNamed(
@@ -120,6 +124,10 @@ final class Joins {
                 null,
                 new Shape(merges.stream().map(Merge::merged).toList(), null),
                 Source.Origin.QUERY));
+  }
+
+  private static boolean hasSeveral(List<Field> fields, Identifier name) {
+    return fields.stream().filter(field -> field.name().maybe(name)).count() > 1;
   }
 
   private List<Identifier> commonNames(From.Join join, Shape left, Shape right) {

@@ -59,11 +59,14 @@ final class Stars {
         star instanceof Expr.Star all
             && ((all.qualifier().isEmpty() && block.scope.tables().merged())
                 || !all.excluded().isEmpty());
-    if (reordered && shape.masked() && !pass.inView()) {
-      if (shape.rest() != null || block.scope.tables().merging() == Tables.Merging.UNKNOWN_ORDER) {
+    if (reordered && shape.masked()) {
+      if (block.scope.tables().merging() == Tables.Merging.UNKNOWN_ORDER
+          || (shape.rest() != null && !pass.inView())) {
         throw cannotSpell();
       }
-      spellOut();
+      if (!pass.inView()) {
+        spellOut();
+      }
     }
     return shape.rest();
   }

@@ -37,6 +37,7 @@ final class DuckDb implements Engine {
           Trait.ALWAYS_LATERAL,
           Trait.CORRELATION_GROUPS_ROWS,
           Trait.EQUAL_NAMES_SHIFT,
+          Trait.USING_PREFERS_MERGED,
           Trait.SEPARATE_TABLE_FUNCTIONS,
           Trait.SYNTAX_CALLS_FUNCTIONS);
   private static final Set<String> VALUE_WORDS =

@@ -63,6 +63,8 @@ public interface Engine {
     SCHEMAS_ARE_DATABASES,
     /** A window with no keys sorts by whichever column the engine stores first. */
     KEYLESS_WINDOWS_SORT,
+    /** Of several columns with its name, USING takes one that an earlier join has merged. */
+    USING_PREFERS_MERGED,
     /** A RIGHT JOIN swaps its sides, and with them what a lateral entry sees. */
     RIGHT_JOIN_SWAPS
   }
