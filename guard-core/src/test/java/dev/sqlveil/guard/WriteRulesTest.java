@@ -22,6 +22,7 @@ class WriteRulesTest {
       CREATE TABLE bonuses (id INTEGER, payroll_id INTEGER, FOREIGN KEY (payroll_id) REFERENCES payroll (id));
       CREATE TABLE grades (id INTEGER PRIMARY KEY);
       CREATE TABLE raises (grade_id INTEGER, FOREIGN KEY (grade_id) REFERENCES grades (id));
+      CREATE TABLE gifts (id INTEGER, payroll_id INTEGER DEFAULT 1, FOREIGN KEY (payroll_id) REFERENCES payroll (id));
       INSERT INTO teams VALUES (1, 'red');
       """;
 
@@ -35,6 +36,8 @@ class WriteRulesTest {
       1 UPDATE teams SET label = 'blue' WHERE id = 1
       write_not_allowed DELETE FROM teams WHERE id = 1
       write_not_allowed INSERT INTO bonuses VALUES (1, 1)
+      1 INSERT INTO bonuses (id) VALUES (1)
+      write_not_allowed INSERT INTO gifts (id) VALUES (1)
       write_not_allowed DELETE FROM grades WHERE id = 1
       write_not_allowed DELETE FROM tickets
       write_not_allowed UPDATE orders SET total = 0

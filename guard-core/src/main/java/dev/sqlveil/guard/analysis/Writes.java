@@ -66,7 +66,11 @@ final class Writes {
         family(target)
             .flatMap(member -> member.foreignKeys().stream())
             .filter(key -> !isOpen(key.target()))
-            .anyMatch(key -> assigns(write, target, key.columns()) || movesRows(write, target));
+            .anyMatch(
+                key ->
+                    assigns(write, target, key.columns())
+                        || fillsIn(write, target, key.columns())
+                        || movesRows(write, target));
     if (probes || !cascades.stream().allMatch(this::isFree)) {
       throw refuse(
           at,
@@ -150,6 +154,21 @@ final class Writes {
                 .filter(column -> column.generatedBy() != null)
                 .map(column -> pass.engine.identifier(column.name())))
         .anyMatch(name -> columns.stream().map(pass.engine::identifier).anyMatch(name::maybe));
+  }
+
+  /**
+   * A column that an INSERT leaves out gets its default or the next number, and that is checked.
+   */
+  private boolean fillsIn(Write write, Relation target, List<String> columns) {
+    return write.verb() == Write.Verb.INSERT
+        && target.columns().stream()
+            .filter(
+                column ->
+                    column.defaultValue() != null
+                        || !column.nullable()
+                        || target.primaryKey().contains(column.name()))
+            .map(column -> pass.engine.identifier(column.name()))
+            .anyMatch(name -> columns.stream().map(pass.engine::identifier).anyMatch(name::maybe));
   }
 
   private boolean isOpen(QualifiedName table) {
