@@ -8,8 +8,10 @@ import dev.sqlveil.guard.syntax.Query;
 import dev.sqlveil.guard.syntax.Refusal;
 import dev.sqlveil.guard.syntax.Span;
 import dev.sqlveil.guard.syntax.Token;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The content of OVER, and the entries of a WINDOW clause. */
@@ -20,7 +22,14 @@ final class Windows {
   private static final String ALL_ROWS =
       " ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING";
 
+  private static final Set<String> FRAMELESS = Set.of("row_number", "ntile");
+
+  /** The engine refuses these without an ORDER BY, so ours must not stand in for the caller's. */
+  private static final Set<String> NEED_ORDER =
+      Set.of("rank", "dense_rank", "percent_rank", "cume_dist", "lag", "lead");
+
   private final Pass pass;
+  private final List<Block> keyless = new ArrayList<>(0);
 
   Windows(Pass pass) {
     this.pass = pass;
@@ -45,29 +54,50 @@ final class Windows {
         && window.partitionBy().isEmpty()
         && !window.ordered()
         && pass.has(Engine.Trait.KEYLESS_WINDOWS_SORT)) {
+      keyless.add(block);
       int opening = window.span().from();
       pass.rewrite.replace(new Span(opening, opening + 1), () -> "(" + key(window, call, block));
     }
     return blend.value();
   }
 
+  /**
+   * Refuses a view whose windows would need a key, since its body cannot be rewritten.
+   *
+   * @param addsMask whether the view has a masked column that is clear in its body
+   */
+  void checkView(boolean addsMask) {
+    if (keyless.stream().anyMatch(block -> addsMask || mayStoreMask(block))) {
+      throw pass.refusal(
+          Code.UNREADABLE_VIEW,
+          pass.statement,
+          "a window with no PARTITION BY or ORDER BY may sort its rows by a masked column",
+          "");
+    }
+  }
+
+  private boolean mayStoreMask(Block block) {
+    return !pass.maskedColumns.isEmpty()
+        || block.outputs.stream().anyMatch(output -> output.value().masked());
+  }
+
   /** {@code SELECT email, count(*) OVER ()} would come back in the order of the addresses. */
   private String key(Expr.Window window, Expr.@Nullable Call call, Block block) {
-    if (pass.maskedColumns.isEmpty()
-        && block.outputs.stream().noneMatch(output -> output.value().masked())) {
+    if (!mayStoreMask(block)) {
       return "";
     }
-    if (call == null || window.span().to() - window.span().from() > 2 || sortsItself(call)) {
+    if (call == null || window.span().to() - window.span().from() > 2 || !takesOrder(call)) {
       return ONE_PARTITION;
     }
     // Rows that tie come in the order of their addresses in memory, which varies from run to run.
     return clearColumn(block)
-        .map(name -> "ORDER BY " + name + (Calls.name(call).equals("row_number") ? "" : ALL_ROWS))
+        .map(name -> "ORDER BY " + name + (FRAMELESS.contains(Calls.name(call)) ? "" : ALL_ROWS))
         .orElse(ONE_PARTITION);
   }
 
-  private static boolean sortsItself(Expr.Call call) {
-    return Calls.name(call).equals("median") || !call.modifiers().isEmpty();
+  private static boolean takesOrder(Expr.Call call) {
+    String name = Calls.name(call);
+    return !name.equals("median") && !NEED_ORDER.contains(name) && call.modifiers().isEmpty();
   }
 
   private Optional<String> clearColumn(Block block) {
