@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -193,7 +194,11 @@ final class PostgresqlSession extends Session {
     connection.setAutoCommit(!cursor);
     var script =
         new StringBuilder(1024).append(cursor ? "SET TRANSACTION " : "BEGIN ").append(MODE);
-    appendSettings(script, query.schema()).append(query.sql()).append(';');
+    appendSettings(script, query.schema());
+    if (mayCacheByMask(query)) {
+      script.append("SET LOCAL enable_memoize = off;");
+    }
+    script.append(query.sql()).append(';');
     script.append(probe.sql()).append(cursor ? "" : ";ROLLBACK");
 
     try (PreparedStatement statement = prepare(script.toString())) {
@@ -213,6 +218,15 @@ final class PostgresqlSession extends Session {
             : Optional.empty();
       }
     }
+  }
+
+  /**
+   * The planner caches a lateral subquery if what it takes from outside has few distinct values.
+   */
+  private boolean mayCacheByMask(Query query) {
+    String sql = query.sql();
+    return (query.readsMasks() || sql.startsWith(explainPrefix(/* shapeOnly= */ true)))
+        && sql.toUpperCase(Locale.ROOT).contains("LATERAL");
   }
 
   private QueryResult read(ResultSet rows, RowsReader reader) throws SQLException {
