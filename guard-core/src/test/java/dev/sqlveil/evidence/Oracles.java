@@ -137,7 +137,7 @@ final class Oracles implements AutoCloseable {
     try {
       expected = DirectAnswer.of(direct, query);
     } catch (SQLException error) {
-      if (NO_RIGHT.matcher(error.getMessage()).find() && answer.ran()) {
+      if (answer.ran() && NO_RIGHT.matcher(error.getMessage()).find() && !runs(checked, query)) {
         return new Outcome("needs a denied table", error.getMessage());
       }
       // Blinding rightly hides an error that a masked value would raise.
@@ -148,17 +148,34 @@ final class Oracles implements AutoCloseable {
     if (answer.refused()) { // for the type of a parameter
       return Outcome.fine("refused: " + answer.code());
     }
+    if (engine == Engine.MARIADB && answer.code().equals("connection_failed")) {
+      return Outcome.fine("pooled connection lost in a crash");
+    }
     if (!answer.ran()) {
       return new Outcome("runs only directly", answer.json() + sent);
     }
     // A mask can also take an index away on SQLite, and give a window a key on MariaDB.
     boolean replans =
         engine == Engine.SQLITE || (engine == Engine.MARIADB && checked.sql().contains(" OVER"));
-    boolean samePlan = !blinded && !(replans && checked.readsMaskedRelation());
+    // The cap on rows changes how MySQL removes duplicates and sorts ties.
+    boolean capReplans =
+        engine == Engine.MYSQL && checked.sql().matches("(?s).*(DISTINCT|ROLLUP).*");
+    boolean samePlan = !blinded && !capReplans && !(replans && checked.readsMaskedRelation());
     return expected
         .differenceFrom(answer.result(), samePlan)
         .map(difference -> new Outcome("wrong answer", difference + sent))
         .orElse(Outcome.fine(answer.maskedColumns().isEmpty() ? "ran" : "ran with masks"));
+  }
+
+  /** The text that was sent counts: in the caller's, an engine may take a CTE for the table. */
+  private boolean runs(CheckedQuery checked, Parameterised query) {
+    List<Object> values = checked.parameterOrder().stream().map(query.values()::get).toList();
+    try {
+      DirectAnswer.of(direct, new Parameterised(checked.sql(), values));
+      return true;
+    } catch (SQLException refused) {
+      return false;
+    }
   }
 
   @Override

@@ -31,6 +31,7 @@ final class Joins {
     Tables left = pass.sources.entry(joins.first(), outer, preceding, filters);
     boolean lateral = hasLateral(joins.first());
     boolean grouped = joins.first() instanceof From.Group && left.shape().masked();
+    boolean swapped = hasSwap(joins.first());
     for (From.Join join : joins.steps()) {
       Tables right = pass.sources.entry(join.right(), outer, preceding.and(left), filters);
       lateral |= hasLateral(join.right());
@@ -44,9 +45,7 @@ final class Joins {
             "A RIGHT JOIN cannot stand beside LATERAL or JSON_TABLE.",
             "Swap the sides, and write LEFT JOIN.");
       }
-      if (grouped
-          && (join.natural() || !join.using().isEmpty())
-          && pass.has(Engine.Trait.ALIASES_IN_FILTERS)) {
+      if (grouped && merges(join) && pass.has(Engine.Trait.ALIASES_IN_FILTERS)) {
         // SQLite renames equal names within the parentheses.
         throw pass.refusal(
             Code.UNSUPPORTED_SYNTAX,
@@ -54,8 +53,12 @@ final class Joins {
             "USING and NATURAL cannot join parentheses that hold masked columns.",
             "Write the join with ON.");
       }
-      Tables both =
-          join.natural() || !join.using().isEmpty() ? merge(join, left, right) : left.and(right);
+      swapped |= hasSwap(join.right());
+      Tables both = merges(join) ? merge(join, left, right) : left.and(right);
+      if (swapped && merges(join)) {
+        both = both.inUnknownOrder();
+      }
+      swapped |= swaps(join);
       left = join.filtersOnly() ? left : both;
       Expr condition = join.on();
       if (condition != null) {
@@ -77,6 +80,26 @@ final class Joins {
       }
     }
     return left;
+  }
+
+  private static boolean merges(From.Join join) {
+    return join.natural() || !join.using().isEmpty();
+  }
+
+  private boolean swaps(From.Join join) {
+    return join.preserved() == From.Side.RIGHT
+        && !merges(join)
+        && pass.has(Engine.Trait.MERGING_SHOWS_SWAPS);
+  }
+
+  private boolean hasSwap(From entry) {
+    pass.spend(1, pass.statement);
+    if (entry instanceof From.Group group) {
+      return group.items().stream().anyMatch(this::hasSwap);
+    }
+    return entry instanceof From.Joins joins
+        && (hasSwap(joins.first())
+            || joins.steps().stream().anyMatch(join -> swaps(join) || hasSwap(join.right())));
   }
 
   private boolean hasLateral(From entry) {

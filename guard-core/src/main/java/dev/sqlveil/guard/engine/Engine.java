@@ -65,6 +65,8 @@ public interface Engine {
     KEYLESS_WINDOWS_SORT,
     /** Of several columns with its name, USING takes one that an earlier join has merged. */
     USING_PREFERS_MERGED,
+    /** A later USING or NATURAL lists the columns of a RIGHT JOIN with its sides swapped. */
+    MERGING_SHOWS_SWAPS,
     /** A RIGHT JOIN swaps its sides, and with them what a lateral entry sees. */
     RIGHT_JOIN_SWAPS
   }

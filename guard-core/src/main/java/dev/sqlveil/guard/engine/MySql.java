@@ -23,7 +23,10 @@ final class MySql implements Engine {
               Grammar.Feature.GROUPING_SETS,
               Grammar.Feature.LATERAL,
               Grammar.Feature.ROW_IN_VALUES),
-          Set.of(Trait.CTES_NAMED_LIKE_TABLES, Trait.CTES_SEE_NO_LATER_ONES));
+          Set.of(
+              Trait.CTES_NAMED_LIKE_TABLES,
+              Trait.CTES_SEE_NO_LATER_ONES,
+              Trait.MERGING_SHOWS_SWAPS));
   static final Engine MARIADB =
       new MySql(Dialect.MARIADB, Set.of(), Set.of(Trait.KEYLESS_WINDOWS_SORT));
 
