@@ -142,8 +142,10 @@ final class Survey {
     }
     String value;
     if (type.endsWith("INT")) {
+      // The first test is the quicker, and settles all but spellings such as "+5" and " 5".
       value =
-          ("CASE WHEN NOT contains(%1$s, '.') AND (NOT starts_with(%1$s, '0') OR %1$s = '0')"
+          ("CASE WHEN TRY_CAST(%1$s AS %2$s)::VARCHAR = %1$s THEN TRY_CAST(%1$s AS %2$s) END, CASE"
+                  + " WHEN regexp_full_match(%1$s, '\\s*[-+]?(0|[1-9]\\d*)\\s*')"
                   + " THEN TRY_CAST(%1$s AS %2$s) END")
               .formatted(cell, type);
     } else if (!format.isEmpty() && !format.equals("%Y-%m-%d")) {
