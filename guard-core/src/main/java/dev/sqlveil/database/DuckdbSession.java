@@ -8,7 +8,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +29,6 @@ final class DuckdbSession extends Session {
               "autoload_known_extensions", "false"),
           Set.of(),
           true);
-
-  private static final String EXPLAIN = "EXPLAIN (FORMAT JSON) ";
 
   /** How far the redactor sees past a cut, so that it knows a secret which lies across it. */
   private static final int CHARS_PAST_CUT = 8192;
@@ -72,8 +69,6 @@ final class DuckdbSession extends Session {
   private final boolean overFiles;
   private final Worker worker;
   private final List<Described> described = new ArrayList<>();
-  private volatile @Nullable Statement running;
-  private boolean plansAsWritten;
 
   /** A column of the caller's query. */
   private record Described(String label, String type) {
@@ -137,7 +132,7 @@ final class DuckdbSession extends Session {
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
     // The optimiser drops a branch if the least and greatest value of a column rule it out.
-    if (plansAsWritten) {
+    if (query.plan() && query.readsMasks()) {
       execute("SET SESSION explain_output = 'all'");
     }
     execute("BEGIN TRANSACTION READ ONLY");
@@ -147,7 +142,7 @@ final class DuckdbSession extends Session {
     }
     QueryResult result;
     try {
-      String sql = query.sql().startsWith(EXPLAIN) ? query.sql() : printed(query, reader);
+      String sql = query.plan() ? query.sql() : printed(query, reader);
       result = reader.read(send(sql, query.parameters())).finish();
     } catch (SQLException e) {
       deadline.check();
@@ -193,12 +188,9 @@ final class DuckdbSession extends Session {
         () -> {
           // Preparing would bind the query a second time.
           if (parameters.isEmpty()) {
-            Statement statement = connection.createStatement();
-            running = statement;
-            return statement.executeQuery(sql);
+            return cancellable(connection.createStatement()).executeQuery(sql);
           }
-          PreparedStatement statement = connection.prepareStatement(sql);
-          running = statement;
+          PreparedStatement statement = cancellable(connection.prepareStatement(sql));
           for (int i = 0; i < parameters.size(); i++) {
             statement.setObject(i + 1, bindable(parameters.get(i)));
           }
@@ -215,14 +207,6 @@ final class DuckdbSession extends Session {
     return Math.max(plain.precision(), plain.scale()) > DECIMAL_DIGITS
         ? (Object) number.doubleValue()
         : plain;
-  }
-
-  @Override
-  public void cancel() throws SQLException {
-    Statement statement = running;
-    if (statement != null) {
-      statement.cancel();
-    }
   }
 
   @Override
@@ -286,8 +270,7 @@ final class DuckdbSession extends Session {
 
   @Override
   String explainPrefix(boolean shapeOnly) {
-    plansAsWritten = shapeOnly;
-    return EXPLAIN;
+    return "EXPLAIN (FORMAT JSON) ";
   }
 
   @Override

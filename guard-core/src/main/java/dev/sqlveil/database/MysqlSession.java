@@ -2,7 +2,6 @@ package dev.sqlveil.database;
 
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Dialect;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -10,7 +9,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,10 +55,6 @@ final class MysqlSession extends Session {
 
   private static final String NO_ROW_LIMIT = "18446744073709551615";
   private static final int TRANSACTION_IN_PROGRESS = 1568;
-  private static final int CONNECTION_KILLED = 1927;
-
-  /** No permission on a table or column, no such table, a broken view, and SIGNAL. */
-  private static final Set<Integer> OWNERS_CODE = Set.of(1142, 1143, 1146, 1356, 1644);
 
   /** Where the server gives an incomplete answer with no more than a warning. */
   private static final Map<Integer, String> SILENT_CUTS =
@@ -72,12 +66,6 @@ final class MysqlSession extends Session {
   private static final int SILENCE_PAST_DEADLINE_MILLIS = 2000;
   private static final long DRAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)?");
-  private static final Pattern CONNECTION_NUMBER = Pattern.compile("^\\(conn=\\d+\\) ");
-  private static final Pattern ACCOUNT = Pattern.compile("['`][^'`]*['`]@['`][^'`]*['`]");
-
-  private static final List<String> SHAPE_COLUMNS =
-      List.of("id", "select_type", "table", "type", "possible_keys", "key", "Extra");
-  private static final Pattern PLAIN_PHRASE = Pattern.compile("[A-Za-z /-]+");
 
   private final Dialect dialect;
   private final String readOnlyVariable;
@@ -323,24 +311,7 @@ final class MysqlSession extends Session {
 
   @Override
   Fault describe(SQLException error) {
-    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-      if (cause.getClass().getSimpleName().matches("MaxAllowedPacket.*|PacketTooBig.*")
-          || (cause instanceof IOException
-              && String.valueOf(cause.getMessage()).contains("maxAllowedPacket"))) {
-        return Fault.of(Fault.Kind.TOO_LARGE);
-      }
-    }
-    String state = String.valueOf(error.getSQLState());
-    if (state.startsWith("08") || error.getErrorCode() == CONNECTION_KILLED) {
-      return Fault.of(Fault.Kind.CONNECTION);
-    }
-    String text = CONNECTION_NUMBER.matcher(String.valueOf(error.getMessage())).replaceFirst("");
-    return new Fault(
-        OWNERS_CODE.contains(error.getErrorCode()) ? Fault.Kind.OWNERS_CODE : Fault.Kind.QUERY,
-        "error " + error.getErrorCode() + ", SQLSTATE " + state,
-        ACCOUNT.matcher(text).replaceAll("<redacted>"),
-        "",
-        -1);
+    return MysqlErrors.describe(error);
   }
 
   @Override
@@ -373,35 +344,6 @@ final class MysqlSession extends Session {
 
   @Override
   Plan readPlan(ResultSet rows, boolean shapeOnly) throws SQLException {
-    List<QueryResult.Column> columns = new ArrayList<>();
-    List<Cell.Reader> readers = new ArrayList<>();
-    ResultSetMetaData all = rows.getMetaData();
-    for (int index = 1; index <= all.getColumnCount(); index++) {
-      String name = all.getColumnLabel(index);
-      if (!shapeOnly || SHAPE_COLUMNS.contains(name)) {
-        columns.add(new QueryResult.Column(name, typeName(all, index), false));
-        readers.add(
-            shapeOnly && name.equals("Extra")
-                ? row -> Cell.text(plainPhrases(row.getString(name)))
-                : cells(all, index, Integer.MAX_VALUE));
-      }
-    }
-    List<List<Cell>> steps = new ArrayList<>();
-    while (rows.next()) {
-      List<Cell> step = new ArrayList<>();
-      for (Cell.Reader reader : readers) {
-        step.add(reader.read(rows));
-      }
-      steps.add(step);
-    }
-    return new Plan(columns, steps);
-  }
-
-  /** Keeps "Using filesort" and the like, and drops what quotes a condition. */
-  private static String plainPhrases(@Nullable String extra) {
-    String beforeDetails = Objects.requireNonNullElse(extra, "").replaceFirst("(?s) *\\(.*", "");
-    return Arrays.stream(beforeDetails.split("; "))
-        .filter(PLAIN_PHRASE.asMatchPredicate())
-        .collect(Collectors.joining("; "));
+    return MysqlPlan.of(rows, shapeOnly, this);
   }
 }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param parameters one for each {@code ?}, in order
  * @param maxRows no more than these will be read
  * @param rowByRow whether rows are so large that the driver must hold only one at a time
- * @param readsMasks whether it reads the rows of a table with masked columns
+ * @param plan whether it asks for a plan in place of rows
+ * @param readsMasks whether it names a table with masked columns
  * @param fingerprint what has to hold of the schema before rows or an error are released
  */
 record Query(
@@ -18,6 +19,7 @@ record Query(
     List<@Nullable Object> parameters,
     int maxRows,
     boolean rowByRow,
+    boolean plan,
     boolean readsMasks,
     Schema schema,
     Fingerprint fingerprint) {}

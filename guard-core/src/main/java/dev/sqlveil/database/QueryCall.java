@@ -221,7 +221,8 @@ final class QueryCall {
               bound,
               rowLimit + 1,
               rowByRow,
-              shapeOnly && purpose != Purpose.PLAN,
+              purpose == Purpose.PLAN,
+              shapeOnly,
               checked.schema(),
               fingerprint),
           reader);

@@ -168,7 +168,10 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
   /** Prepares the statement that a cancel is meant for. */
   final PreparedStatement prepare(String sql) throws SQLException {
     deadline.check();
-    PreparedStatement statement = connection.prepareStatement(sql);
+    return cancellable(connection.prepareStatement(sql));
+  }
+
+  final <S extends Statement> S cancellable(S statement) {
     running = statement;
     return statement;
   }

@@ -103,7 +103,7 @@ final class SqliteSession extends Session {
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
     begin();
-    if (query.readsMasks() && SqliteAutomaticIndexes.mayHoldMask(this, query)) {
+    if (query.readsMasks() && !query.plan() && SqliteAutomaticIndexes.mayHoldMask(this, query)) {
       indexesOff = true;
       execute("PRAGMA automatic_index = off");
     }

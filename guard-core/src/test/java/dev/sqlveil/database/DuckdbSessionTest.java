@@ -90,6 +90,7 @@ class DuckdbSessionTest {
               1,
               false,
               false,
+              false,
               schema,
               schema.watched.fingerprint(Set.of(), Set.of()));
       try (Session session =

@@ -96,7 +96,8 @@ class SchemaChangeTest {
       var never = new Cancellation();
       Schema schema = new SchemaKeeper(database.dataSource(), POLICY).current(never);
       var query =
-          new Query(quotingError(engine), List.of(), 1, false, false, schema, connection -> true);
+          new Query(
+              quotingError(engine), List.of(), 1, false, false, false, schema, connection -> true);
       try (Session session =
           Session.borrow(database.dataSource(), new Deadline(POLICY.timeout(), never))) {
         assertThatThrownBy(

@@ -54,7 +54,7 @@ class SharedPoolTest {
       String create = "CREATE TABLE made (id INTEGER)";
       for (String write : engine == Engine.SQLITE ? List.of(delete) : List.of(delete, create)) {
         try (Session session = Session.borrow(pool, new Deadline(Duration.ofSeconds(30), never))) {
-          var query = new Query(write, List.of(), maxRows, false, false, schema, check);
+          var query = new Query(write, List.of(), maxRows, false, false, false, schema, check);
           assertThatThrownBy(() -> session.run(query, rows -> null))
               .hasMessageFindingMatch("(?i)read.?only");
         }
