@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -93,26 +94,31 @@ final class Joins {
   }
 
   private boolean hasSwap(From entry) {
-    pass.spend(1, pass.statement);
-    if (entry instanceof From.Group group) {
-      return group.items().stream().anyMatch(this::hasSwap);
-    }
-    return entry instanceof From.Joins joins
-        && (hasSwap(joins.first())
-            || joins.steps().stream().anyMatch(join -> swaps(join) || hasSwap(join.right())));
+    return holds(
+        entry,
+        part -> part instanceof From.Joins joins && joins.steps().stream().anyMatch(this::swaps));
   }
 
   private boolean hasLateral(From entry) {
+    return holds(
+        entry,
+        part ->
+            part instanceof From.Functions
+                || (part instanceof From.Derived derived && derived.lateral()));
+  }
+
+  /** Looks through parentheses and joins, but not into subqueries. */
+  private boolean holds(From entry, Predicate<From> wanted) {
     pass.spend(1, pass.statement);
+    if (wanted.test(entry)) {
+      return true;
+    }
     if (entry instanceof From.Group group) {
-      return group.items().stream().anyMatch(this::hasLateral);
+      return group.items().stream().anyMatch(item -> holds(item, wanted));
     }
-    if (entry instanceof From.Joins joins) {
-      return hasLateral(joins.first())
-          || joins.steps().stream().map(From.Join::right).anyMatch(this::hasLateral);
-    }
-    return entry instanceof From.Functions
-        || (entry instanceof From.Derived derived && derived.lateral());
+    return entry instanceof From.Joins joins
+        && (holds(joins.first(), wanted)
+            || joins.steps().stream().anyMatch(join -> holds(join.right(), wanted)));
   }
 
   private Tables merge(From.Join join, Tables left, Tables right) {
