@@ -66,16 +66,7 @@ final class CsvSurvey {
 
     String source = source(guess, survey.pinned(types));
     types.keySet().retainAll(named);
-    String query =
-        "SELECT %s FROM %s"
-            .formatted(
-                types.entrySet().stream()
-                    .map(
-                        each ->
-                            survey.selected(
-                                each.getKey(), each.getValue(), guess.format(each.getValue())))
-                    .collect(joining(", ")),
-                source);
+    String query = survey.select(types, guess::format, source);
     query += withoutEmptyRows(source, named);
     return FileTable.readable(survey.file, query, types, survey.checkedRows(query), survey.notes);
   }
@@ -296,7 +287,7 @@ final class CsvSurvey {
   private String withoutEmptyRows(String source, List<String> columns) throws SQLException {
     String empty =
         columns.stream().map(each -> Duckdb.name(each) + " IS NULL").collect(joining(" AND "));
-    String limit = survey.wholly ? "" : " LIMIT " + Survey.SAMPLED_ROWS;
+    String limit = survey.sampleLimit();
     boolean any =
         !engine
             .rows("SELECT 1 FROM (FROM %s%s) WHERE %s LIMIT 1".formatted(source, limit, empty))

@@ -1,7 +1,6 @@
 package dev.sqlveil.cli.files;
 
 import static dev.sqlveil.cli.files.Survey.TEXT;
-import static java.util.stream.Collectors.joining;
 
 import dev.sqlveil.schema.FileFault;
 import java.sql.SQLException;
@@ -50,12 +49,8 @@ final class JsonSurvey {
         .keepAlteredAsText(types, survey.call("read_json", format + ", " + survey.pinned(texts)));
 
     String query =
-        "SELECT %s FROM %s"
-            .formatted(
-                types.entrySet().stream()
-                    .map(each -> survey.selected(each.getKey(), each.getValue(), ""))
-                    .collect(joining(", ")),
-                survey.call("read_json", format + ", " + survey.pinned(types)));
+        survey.select(
+            types, type -> "", survey.call("read_json", format + ", " + survey.pinned(types)));
     long rows = survey.checkedRows(query);
     if (rows == 1 && !survey.vouchedFor && isKeyedByValues(guessed)) {
       throw Survey.valuesAsNames("It is one object, whose keys look like values.");

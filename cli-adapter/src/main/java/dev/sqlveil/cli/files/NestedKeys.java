@@ -66,11 +66,7 @@ record NestedKeys(Survey survey) {
         ORDER BY row_number() OVER (PARTITION BY key ORDER BY count(*) DESC, holder),
           count(*) DESC, key, holder
         LIMIT %s"""
-            .formatted(
-                Duckdb.name(column),
-                query,
-                survey.wholly ? "" : " LIMIT " + Survey.SAMPLED_ROWS,
-                MAX_KEYS_JUDGED);
+            .formatted(Duckdb.name(column), query, survey.sampleLimit(), MAX_KEYS_JUDGED);
     return survey.engine.rows(keys).stream()
         .filter(row -> !ColumnNames.isValue(row.get(1)))
         .map(row -> new Key(isName(row.get(0)) ? row.get(0) : column, row.get(1)))

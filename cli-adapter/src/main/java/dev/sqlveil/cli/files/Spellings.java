@@ -35,10 +35,12 @@ record Spellings(Survey survey, boolean pointsMayGroup) {
     if (tests.isEmpty()) {
       return;
     }
-    String sample = survey.wholly ? "" : " LIMIT " + Survey.SAMPLED_ROWS;
     String altered = String.join(", ", tests.values());
     List<String> found =
-        survey.engine.rows("SELECT %s FROM (FROM %s%s)".formatted(altered, texts, sample)).get(0);
+        survey
+            .engine
+            .rows("SELECT %s FROM (FROM %s%s)".formatted(altered, texts, survey.sampleLimit()))
+            .get(0);
     int index = 0;
     for (String column : tests.keySet()) {
       if (found.get(index++).equals("true")) {
@@ -68,8 +70,15 @@ record Spellings(Survey survey, boolean pointsMayGroup) {
     };
   }
 
+  static String isInteger(String cell) {
+    return matches(cell, INTEGER);
+  }
+
   private static String all(String cell, String pattern) {
-    return "bool_and(regexp_full_match(%s, %s))"
-        .formatted(cell, literal("(?i)\\s*(" + pattern + ")\\s*"));
+    return "bool_and(" + matches(cell, pattern) + ")";
+  }
+
+  private static String matches(String cell, String pattern) {
+    return "regexp_full_match(%s, %s)".formatted(cell, literal("(?i)\\s*(" + pattern + ")\\s*"));
   }
 }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * One look at one file, with the steps that all formats share. DuckDB guesses the format once, and
@@ -78,6 +79,11 @@ final class Survey {
     return "sample_size = " + (wholly ? -1 : SAMPLED_ROWS);
   }
 
+  /** What ends a query that reads the sampled rows. */
+  String sampleLimit() {
+    return wholly ? "" : " LIMIT " + SAMPLED_ROWS;
+  }
+
   static void requireFew(int columns) throws FileFault {
     if (columns > MAX_COLUMNS) {
       throw new FileFault("It has more than 2,000 columns.");
@@ -134,8 +140,15 @@ final class Survey {
     return !wholly && (type.endsWith("INT") || type.equals("DATE") || type.equals("TIMESTAMP"));
   }
 
-  /** A column of {@link #pinned}, in its own type. A value that does not fit is an error. */
-  String selected(String column, String type, String format) {
+  /** The query over a source with {@link #pinned} columns. */
+  String select(Map<String, String> types, UnaryOperator<String> formatOfType, String source) {
+    return types.entrySet().stream()
+        .map(each -> selected(each.getKey(), each.getValue(), formatOfType.apply(each.getValue())))
+        .collect(joining(", ", "SELECT ", " FROM " + source));
+  }
+
+  /** A column in its own type. A value that does not fit is an error. */
+  private String selected(String column, String type, String format) {
     String cell = name(column);
     if (!isChecked(type)) {
       return cell;
@@ -145,9 +158,8 @@ final class Survey {
       // The first test is the quicker, and settles all but spellings such as "+5" and " 5".
       value =
           ("CASE WHEN TRY_CAST(%1$s AS %2$s)::VARCHAR = %1$s THEN TRY_CAST(%1$s AS %2$s) END, CASE"
-                  + " WHEN regexp_full_match(%1$s, '\\s*[-+]?(0|[1-9]\\d*)\\s*')"
-                  + " THEN TRY_CAST(%1$s AS %2$s) END")
-              .formatted(cell, type);
+                  + " WHEN %3$s THEN TRY_CAST(%1$s AS %2$s) END")
+              .formatted(cell, type, Spellings.isInteger(cell));
     } else if (!format.isEmpty() && !format.equals("%Y-%m-%d")) {
       value = "CAST(try_strptime(%s, %s) AS %s)".formatted(cell, literal(format), type);
     } else if (type.equals("DATE")) {
