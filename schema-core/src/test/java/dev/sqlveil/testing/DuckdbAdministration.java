@@ -14,10 +14,10 @@ import javax.sql.DataSource;
 import org.duckdb.DuckDBDataSource;
 
 /**
- * DuckDB's "server" is a folder of files, and it has no logins. One connection keeps each database
- * open, since opening takes longer than most tests.
+ * DuckDB's "server" is a folder of files. One connection keeps each database open, since opening
+ * takes longer than most tests.
  */
-final class DuckdbAdministration implements Administration {
+final class DuckdbAdministration implements EmbeddedAdministration {
   /** With several threads, groups come in another order each time. */
   private static final String SETTINGS =
       ";threads=1;autoinstall_known_extensions=false;autoload_known_extensions=false";
@@ -31,16 +31,6 @@ final class DuckdbAdministration implements Administration {
 
   private Path file(String database) {
     return folder.resolve(database + ".duckdb");
-  }
-
-  @Override
-  public ServerProcess process(List<String> options, boolean newest) {
-    return ServerProcess.NONE;
-  }
-
-  @Override
-  public String maintenanceDatabase() {
-    return "maintenance";
   }
 
   @Override
@@ -84,15 +74,5 @@ final class DuckdbAdministration implements Administration {
       throws SQLException, IOException {
     release(database);
     Files.deleteIfExists(file(database));
-  }
-
-  @Override
-  public String createLogin(String database, Login login) {
-    return "";
-  }
-
-  @Override
-  public String grantSelect(String database, Login login) {
-    return "";
   }
 }

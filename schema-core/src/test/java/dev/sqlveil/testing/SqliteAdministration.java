@@ -11,20 +11,10 @@ import java.util.List;
 import javax.sql.DataSource;
 import org.sqlite.SQLiteDataSource;
 
-/** SQLite's "server" is a folder of files, and it has no logins. */
-record SqliteAdministration(Path folder) implements Administration {
+/** SQLite's "server" is a folder of files. */
+record SqliteAdministration(Path folder) implements EmbeddedAdministration {
   private Path file(String database) {
     return folder.resolve(database + ".db");
-  }
-
-  @Override
-  public ServerProcess process(List<String> options, boolean newest) {
-    return ServerProcess.NONE;
-  }
-
-  @Override
-  public String maintenanceDatabase() {
-    return "maintenance";
   }
 
   @Override
@@ -60,15 +50,5 @@ record SqliteAdministration(Path folder) implements Administration {
   @Override
   public void drop(String database, List<Login> logins, Login admin) throws IOException {
     Files.deleteIfExists(file(database));
-  }
-
-  @Override
-  public String createLogin(String database, Login login) {
-    return "";
-  }
-
-  @Override
-  public String grantSelect(String database, Login login) {
-    return "";
   }
 }
