@@ -3,7 +3,10 @@ package dev.sqlveil.cli;
 import dev.sqlveil.mcp.NamedDatabase;
 import dev.sqlveil.mcp.ToolServer;
 import dev.sqlveil.redaction.LogReader;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -44,11 +47,16 @@ final class ServeCommand implements Action {
       } else {
         OnInterrupt stop = new OnInterrupt(server::close);
         try (stop) {
-          server.serve(terminal.in(), terminal.out());
+          server.serve(unbuffered(terminal.in()), terminal.out());
         }
       }
     }
     return FINE;
+  }
+
+  /** The server has a buffer. After each read, {@code System.in} asks the system for more. */
+  private static InputStream unbuffered(InputStream in) {
+    return in.equals(System.in) ? new FileInputStream(FileDescriptor.in) : in;
   }
 
   /** A mistake in the section is reported on stdio too. */

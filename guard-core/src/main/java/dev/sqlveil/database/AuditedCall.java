@@ -1,7 +1,5 @@
 package dev.sqlveil.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sqlveil.database.audit.AuditListener;
 import dev.sqlveil.database.audit.AuditRecord;
 import java.io.IOException;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +18,7 @@ final class AuditedCall {
   private static final int MAX_NAME_CHARS = 100;
   private static final int MAX_ARGUMENTS = 16;
 
+  private static final Set<String> QUERY_ARGUMENTS = Set.of("sql", "params", "limit");
   private static final Pattern ARGUMENT_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,31}");
 
   private final Call call;
@@ -80,7 +80,7 @@ final class AuditedCall {
             argumentNames(),
             (System.nanoTime() - startNanos) / 1_000_000,
             reply.rowCount(),
-            reply.json().getBytes(UTF_8).length,
+            reply instanceof QueryResult rows ? rows.jsonSize() : reply.jsonBytes().length,
             outcome,
             refused,
             sortedNames(tables),
@@ -101,7 +101,8 @@ final class AuditedCall {
   private List<String> argumentNames() {
     List<String> names = new ArrayList<>();
     for (String name : arguments.subList(0, Math.min(arguments.size(), MAX_ARGUMENTS))) {
-      names.add(ARGUMENT_NAME.matcher(name).matches() ? name : "?");
+      names.add(
+          QUERY_ARGUMENTS.contains(name) || ARGUMENT_NAME.matcher(name).matches() ? name : "?");
     }
     return names;
   }

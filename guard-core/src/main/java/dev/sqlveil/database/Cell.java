@@ -1,16 +1,18 @@
 package dev.sqlveil.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** One value as the engine's own client shows it, and how it travels in JSON. */
-record Cell(Kind kind, String text) {
-  static final Cell NULL = new Cell(Kind.BARE, "null");
-  static final Cell TRUE = new Cell(Kind.BARE, "true");
-  static final Cell FALSE = new Cell(Kind.BARE, "false");
+/** One value as the engine's own client shows it, and how it travels in JSON. Immutable. */
+final class Cell {
+  static final Cell NULL = keyword("null");
+  private static final Cell TRUE = keyword("true");
+  private static final Cell FALSE = keyword("false");
 
   private static final int DIGITS_ANY_DOUBLE_HOLDS = 15;
   private static final int MAX_NUMBER_CHARS = 100;
@@ -25,9 +27,45 @@ record Cell(Kind kind, String text) {
     TEXT
   }
 
+  private final Kind kind;
+
+  /** A string or its UTF-8, whichever the driver gave: most cells never need the other. */
+  private final Object content;
+
+  private Cell(Kind kind, Object content) {
+    this.kind = kind;
+    this.content = content;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  String text() {
+    return content instanceof byte[] utf8 ? new String(utf8, UTF_8) : (String) content;
+  }
+
+  /** Not to be changed. */
+  byte[] utf8() {
+    return content instanceof byte[] utf8 ? utf8 : ((String) content).getBytes(UTF_8);
+  }
+
+  /** No fewer than its characters. */
+  int length() {
+    return content instanceof byte[] utf8 ? utf8.length : ((String) content).length();
+  }
+
+  Cell withText(String text) {
+    return new Cell(kind, text);
+  }
+
   /** Reads one column's cell from the current row. */
   interface Reader {
     Cell read(ResultSet row) throws SQLException;
+  }
+
+  static Cell of(boolean truth) {
+    return truth ? TRUE : FALSE;
   }
 
   static Cell text(@Nullable String text) {
@@ -36,6 +74,14 @@ record Cell(Kind kind, String text) {
 
   static Cell formatted(@Nullable String text) {
     return text == null ? NULL : new Cell(Kind.FORMATTED, text);
+  }
+
+  static Cell formatted(byte @Nullable [] utf8) {
+    return utf8 == null ? NULL : new Cell(Kind.FORMATTED, utf8);
+  }
+
+  private static Cell keyword(String word) {
+    return new Cell(Kind.BARE, word.getBytes(UTF_8));
   }
 
   /** In hexadecimal, of which no more is made than shows that {@code maxChars} is passed. */
@@ -48,42 +94,48 @@ record Cell(Kind kind, String text) {
   }
 
   /** An integer or decimal: a JSON number, unless a JavaScript client would round it. */
+  static Cell exactNumber(byte @Nullable [] utf8) {
+    return number(utf8, false);
+  }
+
   static Cell exactNumber(@Nullable String text) {
-    return number(text, false);
+    return text == null ? NULL : number(text.getBytes(UTF_8), false);
   }
 
   /** A binary floating-point number, which a double holds by definition. NaN is a string. */
   static Cell floatingPoint(@Nullable String text) {
-    return number(text, true);
+    return text == null ? NULL : number(text.getBytes(UTF_8), true);
   }
 
-  private static Cell number(@Nullable String text, boolean isDouble) {
-    if (text == null) {
+  private static Cell number(byte @Nullable [] utf8, boolean isDouble) {
+    if (utf8 == null) {
       return NULL;
     }
-    boolean bare = isShortDecimal(text) || (isJsonNumber(text) && survivesAsDouble(text, isDouble));
-    return new Cell(bare ? Kind.BARE : Kind.FORMATTED, text);
+    if (isShortDecimal(utf8)) {
+      return new Cell(Kind.BARE, utf8);
+    }
+    String text = new String(utf8, UTF_8);
+    boolean bare = isJsonNumber(text) && survivesAsDouble(text, isDouble);
+    return new Cell(bare ? Kind.BARE : Kind.FORMATTED, utf8);
   }
 
   /** Nearly every number is one, so this takes a single pass. */
-  private static boolean isShortDecimal(String text) {
-    int length = text.length();
+  private static boolean isShortDecimal(byte[] text) {
+    int length = text.length;
     if (length == 0 || length > DIGITS_ANY_DOUBLE_HOLDS) {
       return false;
     }
-    int start = text.charAt(0) == '-' ? 1 : 0;
+    int start = text[0] == '-' ? 1 : 0;
     int point = length;
     for (int i = start; i < length; i++) {
-      char c = text.charAt(i);
-      if (c == '.' && point == length) {
+      byte next = text[i];
+      if (next == '.' && point == length) {
         point = i;
-      } else if (c < '0' || c > '9') {
+      } else if (next < '0' || next > '9') {
         return false;
       }
     }
-    return point > start
-        && point != length - 1
-        && (point == start + 1 || text.charAt(start) != '0');
+    return point > start && point != length - 1 && (point == start + 1 || text[start] != '0');
   }
 
   private static boolean survivesAsDouble(String number, boolean isDouble) {

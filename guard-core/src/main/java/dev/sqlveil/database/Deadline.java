@@ -17,6 +17,11 @@ final class Deadline {
     this.cancellation = cancellation;
   }
 
+  /** The whole of it, rounded up. */
+  long timeoutMillis() {
+    return timeout.toMillis() + 1;
+  }
+
   /** Rounded up, so that an engine's timeout never fires before this deadline is over. */
   long remainingMillis() {
     return Math.max(0, endNanos - System.nanoTime()) / 1_000_000 + 1;

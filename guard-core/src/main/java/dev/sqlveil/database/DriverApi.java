@@ -7,6 +7,7 @@ import java.sql.Wrapper;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,25 +22,42 @@ record DriverApi(Object target) {
         }
       };
 
+  /** The drivers' classes as each class of a pool sees them. */
+  private static final ClassValue<Map<String, Class<?>>> SEEN_BY =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Class<?>> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
+        }
+      };
+
   /** The driver's own object behind any pool; null if the driver is another one. */
   static @Nullable DriverApi behind(Wrapper pooled, String className) throws SQLException {
-    ClassLoader[] loaders = {
-      pooled.getClass().getClassLoader(), Thread.currentThread().getContextClassLoader()
-    };
-    for (ClassLoader loader : loaders) {
-      try {
-        Class<?> type = Class.forName(className, false, loader);
-        if (pooled.isWrapperFor(type)) {
-          return new DriverApi(pooled.unwrap(type));
-        }
-      } catch (ClassNotFoundException e) {
-        // The next loader may know it.
-      }
+    Map<String, Class<?>> seen = SEEN_BY.get(pooled.getClass());
+    Class<?> type = seen.get(className);
+    if (type == null) {
+      type = load(className, pooled.getClass().getClassLoader());
     }
-    return null;
+    if (type != null && pooled.isWrapperFor(type)) {
+      seen.putIfAbsent(className, type);
+      return new DriverApi(pooled.unwrap(type));
+    }
+    type = load(className, Thread.currentThread().getContextClassLoader());
+    return type != null && pooled.isWrapperFor(type) ? new DriverApi(pooled.unwrap(type)) : null;
   }
 
-  /** Calls a public method whose parameters, if any, are enums, {@code int} or {@code boolean}. */
+  private static @Nullable Class<?> load(String className, @Nullable ClassLoader loader) {
+    try {
+      return Class.forName(className, false, loader);
+    } catch (ClassNotFoundException e) {
+      return null;
+    }
+  }
+
+  /**
+   * Calls a public method whose parameters, if any, are enums, sets, {@code int} or {@code
+   * boolean}.
+   */
   @Nullable Object call(String method, Object... arguments) throws SQLException {
     try {
       return find(method, arguments).invoke(target, arguments);
@@ -59,19 +77,30 @@ record DriverApi(Object target) {
         types[i] =
             arguments[i] instanceof Enum<?> constant
                 ? constant.getDeclaringClass()
-                : arguments[i] instanceof Boolean ? boolean.class : int.class;
+                : arguments[i] instanceof Boolean
+                    ? boolean.class
+                    : arguments[i] instanceof Set ? Set.class : int.class;
       }
       method = target.getClass().getMethod(name, types);
+      // Spares each call a walk of the stack for its caller.
+      boolean unused = method.trySetAccessible();
       known.put(name, method);
     }
     return method;
   }
 
+  /** A getter and its setter. */
+  record Property(String getter, String setter) {
+    Property(String name) {
+      this("get" + name, "set" + name);
+    }
+  }
+
   /** Sets a property, and returns what it was. */
-  Object replace(String property, Object value) throws SQLException {
-    Object before = get("get" + property);
+  Object replace(Property property, Object value) throws SQLException {
+    Object before = get(property.getter());
     if (!before.equals(value)) {
-      call("set" + property, value);
+      call(property.setter(), value);
     }
     return before;
   }

@@ -1,5 +1,6 @@
 package dev.sqlveil.database;
 
+import dev.sqlveil.database.Query.Trait;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.LocalFiles;
 import java.math.BigDecimal;
@@ -132,7 +133,7 @@ final class DuckdbSession extends Session {
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
     // The optimiser drops a branch if the least and greatest value of a column rule it out.
-    if (query.plan() && query.readsMasks()) {
+    if (query.has(Trait.PLAN) && query.has(Trait.READS_MASKS)) {
       execute("SET SESSION explain_output = 'all'");
     }
     execute("BEGIN TRANSACTION READ ONLY");
@@ -142,7 +143,7 @@ final class DuckdbSession extends Session {
     }
     QueryResult result;
     try {
-      String sql = query.plan() ? query.sql() : printed(query, reader);
+      String sql = query.has(Trait.PLAN) ? query.sql() : printed(query, reader);
       result = reader.read(send(sql, query.parameters())).finish();
     } catch (SQLException e) {
       deadline.check();
@@ -245,7 +246,8 @@ final class DuckdbSession extends Session {
     return switch (family) {
       case "FLOAT", "DOUBLE" -> row -> Cell.floatingPoint(row.getString(index));
       case "BOOLEAN" ->
-          row -> isNull(row, index) ? Cell.NULL : new Cell(Cell.Kind.BARE, row.getString(index));
+          row ->
+              isNull(row, index) ? Cell.NULL : Cell.of(Boolean.parseBoolean(row.getString(index)));
       default -> row -> Cell.text(markedIfCut(row.getString(index), maxChars));
     };
   }

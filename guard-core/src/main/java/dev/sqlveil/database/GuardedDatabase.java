@@ -317,8 +317,8 @@ public final class GuardedDatabase {
     }
 
     /**
-     * Says that nothing else borrows from the data source, so a connection's settings need not be
-     * put back. That saves two round trips a query on MySQL and MariaDB. Default: it is shared.
+     * Says that nothing else borrows from the data source, so a connection may keep its settings
+     * and, on PostgreSQL with no pooler in between, prepared statements. Default: it is shared.
      */
     public Builder exclusivePool(boolean exclusive) {
       this.exclusivePool = exclusive;

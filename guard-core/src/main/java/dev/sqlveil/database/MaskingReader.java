@@ -1,5 +1,7 @@
 package dev.sqlveil.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sqlveil.guard.OutputColumn;
 import dev.sqlveil.guard.OutputColumn.Exposure;
 import dev.sqlveil.redaction.Redactor;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * is NULL, or its keyed token, gets past this class.
  */
 final class MaskingReader implements Session.RowsReader {
-  private static final Cell MASK = new Cell(Cell.Kind.BARE, '"' + Redactor.MARKER + '"');
+  private static final Cell MASK = Cell.formatted(Redactor.MARKER.getBytes(UTF_8));
 
   private final Session session;
   private final Schema schema;

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Calendar;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Gets the server's own spelling of a value back from drivers that reinterpret it. */
 final class MysqlCells {
   private static final DateTimeFormatter SECONDS =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
   private static final int MAX_FRACTION_DIGITS = 6;
 
   private MysqlCells() {}
@@ -68,15 +69,25 @@ final class MysqlCells {
     if (text == null || !isCalendarDate(text)) {
       return text;
     }
-    return SECONDS.format(row.getTimestamp(index, utc).toInstant()) + text.substring(19);
+    long second = Math.floorDiv(row.getTimestamp(index, utc).getTime(), 1000);
+    LocalDateTime exact = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
+    boolean moved =
+        exact.getDayOfMonth() != twoDigits(text, 8)
+            || exact.getHour() != twoDigits(text, 11)
+            || exact.getMinute() != twoDigits(text, 14)
+            || exact.getSecond() != twoDigits(text, 17);
+    return moved ? SECONDS.format(exact) + text.substring(19) : text;
+  }
+
+  private static int twoDigits(String text, int at) {
+    return (text.charAt(at) - '0') * 10 + text.charAt(at + 1) - '0';
   }
 
   private static boolean isCalendarDate(String dateTime) {
     try {
-      int year = Integer.parseInt(dateTime, 0, 4, 10);
-      int month = Integer.parseInt(dateTime, 5, 7, 10);
-      return LocalDate.of(year, month, Integer.parseInt(dateTime, 8, 10, 10)).getYear() > 0;
-    } catch (DateTimeException | NumberFormatException e) {
+      int year = twoDigits(dateTime, 0) * 100 + twoDigits(dateTime, 2);
+      return LocalDate.of(year, twoDigits(dateTime, 5), twoDigits(dateTime, 8)).getYear() > 0;
+    } catch (DateTimeException e) {
       return false;
     }
   }
@@ -94,6 +105,9 @@ final class MysqlCells {
       return time;
     }
     int dot = time.indexOf('.');
+    if (dot < 0 && scale == 0) {
+      return time;
+    }
     String whole = dot < 0 ? time : time.substring(0, dot);
     String fraction = dot < 0 ? "" : time.substring(dot + 1);
     // Connector/J reports no scale.

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * MySQL and MariaDB. They have no settings local to a transaction, so each is read, set and put
- * back. On a pool of our own they are only set.
+ * back. On a pool of our own they are only set, and only when they change.
  */
 final class MysqlSession extends Session {
   static final PoolSettings POOL =
@@ -71,7 +71,6 @@ final class MysqlSession extends Session {
   private final String readOnlyVariable;
   private final boolean connectorJ;
   private final int borrowedNetworkTimeout;
-  private boolean ownsConnection;
   private boolean begun;
   private @Nullable String restoreSettings;
   private @Nullable String restoreDatabase;
@@ -91,7 +90,7 @@ final class MysqlSession extends Session {
   }
 
   /** The mode is the session's: after a mere START TRANSACTION READ ONLY, DDL still runs. */
-  private Map<String, String> settings(String rowLimit, boolean readOnly) {
+  private Map<String, String> settings(String rowLimit, long millis, boolean readOnly) {
     String mode = readOnly ? "1" : "@@session." + readOnlyVariable;
     Map<String, String> pinned = new LinkedHashMap<>();
     pinned.put("sql_mode", "''");
@@ -102,7 +101,6 @@ final class MysqlSession extends Session {
     pinned.put("sql_select_limit", rowLimit);
     pinned.put(readOnlyVariable, mode);
     pinned.put("autocommit", "0");
-    long millis = deadline.remainingMillis();
     if (dialect == Dialect.MARIADB) {
       pinned.put("max_statement_time", BigDecimal.valueOf(millis, 3).toPlainString());
     } else {
@@ -129,7 +127,7 @@ final class MysqlSession extends Session {
 
   private void begin(@Nullable Catalog catalog, String rowLimit, boolean readOnly)
       throws SQLException {
-    Map<String, String> pinned = settings(rowLimit, readOnly);
+    Map<String, String> pinned = settings(rowLimit, deadline.remainingMillis(), readOnly);
     List<@Nullable String> found = read(pinned.keySet());
     Map<String, String> borrowed = new LinkedHashMap<>();
     for (String variable : pinned.keySet()) {
@@ -140,9 +138,26 @@ final class MysqlSession extends Session {
     restoreDatabase = use(catalog, found.get(1)) ? found.get(1) : null;
   }
 
+  private void beginOnOwnConnection(Query query) throws SQLException {
+    DriverApi mariadb = mariadbDriver();
+    MysqlPins pins = mariadb == null ? null : MysqlPins.of(mariadb);
+    if (mariadb != null && pins != null && pins.take(mariadb, query, deadline)) {
+      begun = true;
+    } else {
+      pinForGood(query.schema(), String.valueOf(query.maxRows()));
+    }
+    if (pins != null) {
+      pins.remember(query, deadline);
+    }
+  }
+
+  private @Nullable DriverApi mariadbDriver() throws SQLException {
+    return DriverApi.behind(connection, "org.mariadb.jdbc.Connection");
+  }
+
   /** All connections of a pool begin alike, and pinning a value twice gives the same. */
-  private void beginOnOwnConnection(Schema schema, String rowLimit) throws SQLException {
-    Map<String, String> pinned = settings(rowLimit, /* readOnly= */ true);
+  private void pinForGood(Schema schema, String rowLimit) throws SQLException {
+    Map<String, String> pinned = settings(rowLimit, deadline.timeoutMillis(), /* readOnly= */ true);
     List<@Nullable String> found = schema.connectionSettings;
     if (found == null) {
       found = read(pinned.keySet());
@@ -184,11 +199,6 @@ final class MysqlSession extends Session {
     }
     execute("USE " + dialect.quote(catalog.database()));
     return true;
-  }
-
-  @Override
-  void ownsConnection() {
-    ownsConnection = true;
   }
 
   private static String harmless(String modes) {
@@ -238,11 +248,10 @@ final class MysqlSession extends Session {
 
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
-    String rowLimit = String.valueOf(query.maxRows());
     if (ownsConnection) {
-      beginOnOwnConnection(query.schema(), rowLimit);
+      beginOnOwnConnection(query);
     } else {
-      begin(query.schema().catalog(), rowLimit, /* readOnly= */ true);
+      begin(query.schema().catalog(), String.valueOf(query.maxRows()), /* readOnly= */ true);
     }
     ResultWriter result;
     try (PreparedStatement statement = prepare(query.sql())) {
@@ -295,7 +304,7 @@ final class MysqlSession extends Session {
   /** Connector/J's {@code Statement.cancel} does nothing once rows are streaming. */
   @Override
   public void cancel() throws SQLException {
-    DriverApi mariadb = DriverApi.behind(connection, "org.mariadb.jdbc.Connection");
+    DriverApi mariadb = mariadbDriver();
     if (mariadb == null) {
       super.cancel();
     } else {

@@ -15,6 +15,13 @@ final class PostgresqlErrors {
 
   private PostgresqlErrors() {}
 
+  /** Whether the server turned the statement down, and the connection can go on. */
+  static boolean isOfStatement(SQLException error) {
+    return part(error, "getServerErrorMessage") != null
+        && !String.valueOf(error.getSQLState()).startsWith("57")
+        && describe(error, null).kind() != Fault.Kind.CONNECTION;
+  }
+
   static Fault describe(SQLException error, @Nullable DriverApi driver) {
     String state = String.valueOf(error.getSQLState());
     String text = String.valueOf(error.getMessage());

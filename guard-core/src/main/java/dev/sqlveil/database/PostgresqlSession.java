@@ -1,8 +1,10 @@
 package dev.sqlveil.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sqlveil.database.DriverApi.Property;
 import dev.sqlveil.schema.Catalog;
-import dev.sqlveil.schema.Dialect;
-import dev.sqlveil.schema.Fingerprint;
+import dev.sqlveil.schema.QualifiedName;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,21 +13,15 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * PostgreSQL. Transaction, settings, query, schema check and rollback travel together. Nothing
- * outlives the transaction, so a pooler in transaction mode can stand in between.
- */
+/** PostgreSQL. A query itself is sent by a {@link PostgresqlTrip}. */
 final class PostgresqlSession extends Session {
   static final PoolSettings POOL =
       new PoolSettings(
@@ -42,17 +38,12 @@ final class PostgresqlSession extends Session {
           Set.of("maxResultBuffer", "preferQueryMode"),
           false);
 
-  /** More rows than these come through a cursor, which can stop when the reply is full. */
-  private static final int ROWS_PER_FETCH = 1024;
-
-  /** In an older snapshot the schema check would miss a change that the query saw. */
-  private static final String MODE = "ISOLATION LEVEL READ COMMITTED, READ ONLY;";
-
-  private static final Set<String> UNTYPED_PARAMETER = Set.of("42P08", "42P18");
-  private static final Pattern PARAMETER = Pattern.compile("\\$(\\d{1,5})");
+  private static final Property PREPARE_THRESHOLD = new Property("PrepareThreshold");
+  private static final Property FORCE_BINARY = new Property("ForceBinary");
+  private static final Property AUTOSAVE = new Property("Autosave");
 
   private final @Nullable DriverApi driver;
-  private final Map<String, Object> borrowedProperties = new HashMap<>();
+  private final IdentityHashMap<Property, Object> borrowedProperties = new IdentityHashMap<>(3);
   private @Nullable Boolean borrowedAutoCommit;
   private String @Nullable [] typeNames;
 
@@ -70,12 +61,12 @@ final class PostgresqlSession extends Session {
     if (driver != null) {
       // A statement that the server has prepared is lost behind a pooler, and sends binary values,
       // which the driver spells in its own way.
-      pin(driver, "PrepareThreshold", 0);
-      pin(driver, "ForceBinary", false);
+      pin(driver, PREPARE_THRESHOLD, 0);
+      pin(driver, FORCE_BINARY, false);
       // Releasing the driver's own savepoint would end the read-only mode that was set after it.
       Object autosave = driver.get("getAutosave");
       if (!autosave.toString().equals("NEVER")) {
-        pin(driver, "Autosave", DriverApi.siblingConstant(autosave, "NEVER"));
+        pin(driver, AUTOSAVE, DriverApi.siblingConstant(autosave, "NEVER"));
       }
     }
     if (inTransaction) {
@@ -85,7 +76,7 @@ final class PostgresqlSession extends Session {
     connection.setAutoCommit(true);
   }
 
-  private void pin(DriverApi api, String property, Object value) throws SQLException {
+  private void pin(DriverApi api, Property property, Object value) throws SQLException {
     Object before = api.replace(property, value);
     if (!before.equals(value)) {
       borrowedProperties.put(property, before);
@@ -98,7 +89,7 @@ final class PostgresqlSession extends Session {
         : !driver.get("getTransactionState").toString().equals("IDLE");
   }
 
-  private void rollBack() throws SQLException {
+  void rollBack() throws SQLException {
     if (!connection.getAutoCommit()) {
       connection.rollback();
     } else if (driver == null || inTransaction()) {
@@ -114,7 +105,7 @@ final class PostgresqlSession extends Session {
     rollBack();
     connection.setAutoCommit(borrowedAutoCommit);
     if (driver != null) {
-      for (Map.Entry<String, Object> property : borrowedProperties.entrySet()) {
+      for (Map.Entry<Property, Object> property : borrowedProperties.entrySet()) {
         driver.replace(property.getKey(), property.getValue());
       }
     }
@@ -123,6 +114,9 @@ final class PostgresqlSession extends Session {
   @Override
   void beginInspection(@Nullable Catalog known) throws SQLException {
     takeOver();
+    if (driver != null) {
+      PostgresqlBackend.unpin(this, driver);
+    }
   }
 
   /**
@@ -161,67 +155,31 @@ final class PostgresqlSession extends Session {
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
     takeOver();
-    // Parameters take their type from their place, but "$1 IS NULL" gives none: those become text.
-    var textParameters = new BitSet();
-    while (true) {
-      try {
-        return send(query, textParameters, reader);
-      } catch (SQLException e) {
-        Matcher untyped = PARAMETER.matcher(String.valueOf(e.getMessage()));
-        if (!UNTYPED_PARAMETER.contains(String.valueOf(e.getSQLState()))
-            || !untyped.find()
-            || textParameters.get(Integer.parseInt(untyped.group(1)))) {
-          throw e;
-        }
-        textParameters.set(Integer.parseInt(untyped.group(1)));
-        rollBack();
-      }
+    return new PostgresqlTrip(this, query, reader).run();
+  }
+
+  /** Null where the connection may keep nothing for the next query. */
+  @Nullable PostgresqlBackend backend() throws SQLException {
+    return ownsConnection && driver != null ? PostgresqlBackend.of(this, driver) : null;
+  }
+
+  /** The driver reads the threshold when the statement is made. */
+  PreparedStatement prepareOnServer(String script) throws SQLException {
+    DriverApi api = Objects.requireNonNull(driver);
+    api.call(PREPARE_THRESHOLD.setter(), 1);
+    try {
+      return prepare(script);
+    } finally {
+      api.call(PREPARE_THRESHOLD.setter(), 0);
     }
   }
 
-  private Optional<QueryResult> send(Query query, BitSet textParameters, RowsReader reader)
-      throws SQLException {
-    boolean cursor = query.rowByRow() || query.maxRows() > ROWS_PER_FETCH;
-    Fingerprint.Probe probe = query.fingerprint().probe().orElseThrow();
-
-    // The driver opens a cursor only without autocommit, and then sends BEGIN itself.
-    connection.setAutoCommit(!cursor);
-    var script =
-        new StringBuilder(1024).append(cursor ? "SET TRANSACTION " : "BEGIN ").append(MODE);
-    appendSettings(script, query.schema());
-    if (mayCacheByMask(query)) {
-      script.append("SET LOCAL enable_memoize = off;");
-    }
-    script.append(query.sql()).append(';');
-    script.append(probe.sql()).append(cursor ? "" : ";ROLLBACK");
-
-    try (PreparedStatement statement = prepare(script.toString())) {
-      statement.setMaxRows(query.maxRows());
-      statement.setFetchSize(query.rowByRow() ? 1 : cursor ? ROWS_PER_FETCH : 0);
-      bind(statement, query.parameters(), textParameters);
-      for (boolean isRows = statement.execute(); !isRows; isRows = statement.getMoreResults()) {
-        if (statement.getUpdateCount() < 0) {
-          throw new SQLException("The statement returned no rows.");
-        }
-      }
-      try (ResultSet rows = statement.getResultSet()) {
-        statement.getMoreResults(PreparedStatement.KEEP_CURRENT_RESULT);
-        ResultSet answer = statement.getResultSet();
-        return answer.next() && probe.matches(answer.getString(1), connection)
-            ? Optional.of(read(rows, reader))
-            : Optional.empty();
-      }
-    }
+  StringBuilder appendLocalSettings(StringBuilder script, Schema schema) {
+    return PostgresqlBackend.appendSettings(
+        script, "SET LOCAL", schema, deadline.remainingMillis());
   }
 
-  /**
-   * The planner caches a lateral subquery if what it takes from outside has few distinct values.
-   */
-  private static boolean mayCacheByMask(Query query) {
-    return query.readsMasks() && query.sql().toUpperCase(Locale.ROOT).contains("LATERAL");
-  }
-
-  private QueryResult read(ResultSet rows, RowsReader reader) throws SQLException {
+  QueryResult read(ResultSet rows, RowsReader reader) throws SQLException {
     DriverApi result = DriverApi.behind(rows, "org.postgresql.jdbc.PgResultSet");
     if (driver == null || result == null) {
       return reader.read(rows).finish();
@@ -235,28 +193,12 @@ final class PostgresqlSession extends Session {
     return reader.read((ResultSet) result.target()).finish();
   }
 
-  /** Set here, whatever the server, the role, the URL or the pool's other users chose. */
-  private StringBuilder appendSettings(StringBuilder script, Schema schema) {
-    script.append("SET LOCAL statement_timeout = ").append(deadline.remainingMillis());
-    script.append(";SET LOCAL standard_conforming_strings = on");
-    script.append(";SET LOCAL client_min_messages = error");
-    script.append(";SET LOCAL TimeZone = ").append(Dialect.POSTGRESQL.quote(schema.timeZone));
-    script.append(";SET LOCAL search_path = ");
-    List<String> path = schema.catalog().searchPath();
-    // It is searched first unless it is named, and naming it would make it the current_schema().
-    for (String name : path.indexOf("pg_catalog") == 0 ? path.subList(1, path.size()) : path) {
-      script.append(Dialect.POSTGRESQL.quote(name)).append(',');
-    }
-    // Unless it is named, the temporary schema is searched first.
-    return script.append("pg_temp;");
-  }
-
   /** Does not say READ WRITE, so that a login that its owner made read-only stays so. */
   @Override
   WriteTransaction beginWrite(Schema schema) throws SQLException {
     takeOver();
     var begin = new StringBuilder("BEGIN ISOLATION LEVEL READ COMMITTED;");
-    execute(appendSettings(begin, schema).toString());
+    execute(appendLocalSettings(begin, schema).toString());
     return new PostgresqlTransaction(this);
   }
 
@@ -265,8 +207,7 @@ final class PostgresqlSession extends Session {
     bind(statement, values, new BitSet());
   }
 
-  private static void bind(
-      PreparedStatement statement, List<@Nullable Object> values, BitSet asText)
+  static void bind(PreparedStatement statement, List<@Nullable Object> values, BitSet asText)
       throws SQLException {
     for (int number = 1; number <= values.size(); number++) {
       Object value = values.get(number - 1);
@@ -282,6 +223,15 @@ final class PostgresqlSession extends Session {
   @Override
   boolean keepsLocksAfterError() {
     return false;
+  }
+
+  /**
+   * Under the protocol's row limit the server uses no parallel workers, and sorts every row. Only
+   * on large tables does that outweigh planning one more level.
+   */
+  @Override
+  boolean limitsInText(Schema schema, Set<QualifiedName> relations) {
+    return schema.anyLarge(relations);
   }
 
   @Override
@@ -318,11 +268,9 @@ final class PostgresqlSession extends Session {
   @Override
   Cell.Reader cells(ResultSetMetaData columns, int index, int maxChars) throws SQLException {
     return switch (typeName(columns, index)) {
-      case "int2", "int4", "int8", "oid", "numeric" ->
-          row -> Cell.exactNumber(row.getString(index));
+      case "int2", "int4", "int8", "oid", "numeric" -> row -> Cell.exactNumber(utf8(row, index));
       case "float4", "float8" -> row -> Cell.floatingPoint(row.getString(index));
-      case "bool" ->
-          row -> row.getBoolean(index) ? Cell.TRUE : row.wasNull() ? Cell.NULL : Cell.FALSE;
+      case "bool" -> row -> isNull(row, index) ? Cell.NULL : Cell.of(row.getBoolean(index));
       case "date",
           "time",
           "timetz",
@@ -330,13 +278,21 @@ final class PostgresqlSession extends Session {
           "timestamptz",
           "interval",
           "uuid",
-          "money",
           "bit",
-          "varbit",
-          "bytea" ->
-          row -> Cell.formatted(row.getString(index));
+          "varbit" ->
+          row -> Cell.formatted(utf8(row, index));
+      case "money", "bytea" -> row -> Cell.formatted(row.getString(index));
       default -> row -> Cell.text(row.getString(index));
     };
+  }
+
+  /** Only of the driver that we could ask for text do we know that its bytes are text. */
+  private byte @Nullable [] utf8(ResultSet row, int index) throws SQLException {
+    if (driver != null) {
+      return row.getBytes(index);
+    }
+    String text = row.getString(index);
+    return text == null ? null : text.getBytes(UTF_8);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sqlveil.database;
 
+import dev.sqlveil.database.Query.Trait;
 import dev.sqlveil.guard.CheckedQuery;
 import dev.sqlveil.guard.Policy;
 import dev.sqlveil.guard.Verdict;
@@ -8,6 +9,7 @@ import dev.sqlveil.schema.Fingerprint;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -206,26 +208,21 @@ final class QueryCall {
     List<@Nullable Object> bound = new ArrayList<>();
     query.parameterOrder().forEach(index -> bound.add(parameters.get(index)));
     boolean shapeOnly = query.readsMaskedRelation();
-    String prefix = purpose == Purpose.PLAN ? session.explainPrefix(shapeOnly) : "";
+    Set<Trait> traits = traits(session, checked, rowByRow);
+    boolean limited = traits.contains(Trait.LIMITED_IN_TEXT);
+    String prefix =
+        purpose == Purpose.PLAN
+            ? session.explainPrefix(shapeOnly)
+            : limited ? "SELECT * FROM (" : "";
+    String sent = prefix + query.sql() + (limited ? ") AS sqlveil LIMIT " + (rowLimit + 1) : "");
     Session.RowsReader reader =
         purpose == Purpose.PLAN
             ? rows -> readPlan(session, rows, shapeOnly)
             : new MaskingReader(session, checked.schema(), query.columns(), settings, rowLimit);
-    if (settings.exclusivePool()) {
-      session.ownsConnection();
-    }
+    session.ownsConnection = settings.exclusivePool();
     try {
       return session.run(
-          new Query(
-              prefix + query.sql(),
-              bound,
-              rowLimit + 1,
-              rowByRow,
-              purpose == Purpose.PLAN,
-              shapeOnly,
-              checked.schema(),
-              fingerprint),
-          reader);
+          new Query(sent, bound, rowLimit + 1, traits, checked.schema(), fingerprint), reader);
     } catch (SQLException e) {
       throw EngineErrors.whileQuerying(
           session, e, query, prefix.length(), checked.schema(), settings.redactor());
@@ -234,6 +231,25 @@ final class QueryCall {
       session.abort();
       throw EngineErrors.tooLarge();
     }
+  }
+
+  private Set<Trait> traits(Session session, Checked checked, boolean rowByRow) {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    if (purpose == Purpose.PLAN) {
+      traits.add(Trait.PLAN);
+    } else if (session.limitsInText(checked.schema(), checked.query().relations())) {
+      traits.add(Trait.LIMITED_IN_TEXT);
+    }
+    if (rowByRow) {
+      traits.add(Trait.ROW_BY_ROW);
+    }
+    if (checked.query().readsMaskedRelation()) {
+      traits.add(Trait.READS_MASKS);
+    }
+    if (checked.schema().mayRunUsersCode(checked.query())) {
+      traits.add(Trait.MAY_RUN_USERS_CODE);
+    }
+    return traits;
   }
 
   private ResultWriter readPlan(Session session, ResultSet rows, boolean shapeOnly)

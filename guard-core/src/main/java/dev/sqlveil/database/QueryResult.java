@@ -1,5 +1,7 @@
 package dev.sqlveil.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -26,7 +28,7 @@ public final class QueryResult implements Reply {
    */
   public record Column(String name, String type, boolean masked) {}
 
-  private final String json;
+  private final byte[] json;
   private final List<Column> columns;
   private final int rowCount;
   private final boolean truncated;
@@ -35,7 +37,7 @@ public final class QueryResult implements Reply {
   private volatile @Nullable List<List<@Nullable Object>> rows;
 
   QueryResult(
-      String json,
+      byte[] json,
       List<Column> columns,
       int rowCount,
       boolean truncated,
@@ -89,16 +91,25 @@ public final class QueryResult implements Reply {
 
   @Override
   public String json() {
-    return json;
+    return new String(json, UTF_8);
+  }
+
+  @Override
+  public byte[] jsonBytes() {
+    return json.clone();
+  }
+
+  int jsonSize() {
+    return json.length;
   }
 
   @Override
   public String toString() {
-    return json;
+    return json();
   }
 
   private List<List<@Nullable Object>> parseRows() {
-    try (JsonParser parser = new JsonFactory().createParser(json)) {
+    try (JsonParser parser = new JsonFactory().createParser(json())) {
       parser.nextToken();
       while (!"rows".equals(parser.nextFieldName())) {
         parser.nextToken();

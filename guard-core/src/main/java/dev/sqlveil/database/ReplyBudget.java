@@ -1,7 +1,5 @@
 package dev.sqlveil.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sqlveil.redaction.Envelope;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -15,7 +13,7 @@ record ReplyBudget(int bytes) {
   }
 
   boolean fits(Reply reply) {
-    return reply.json().getBytes(UTF_8).length + ENVELOPE <= bytes;
+    return reply.jsonBytes().length + ENVELOPE <= bytes;
   }
 
   /**

@@ -24,20 +24,17 @@ final class ResultWriter {
   /** MCP carries the JSON twice, once as a string, in a message of at most 1 MiB. */
   private static final int MAX_WIRE_BYTES = 1_000_000;
 
-  private static final int MAX_WIRE_BYTES_PER_CHAR = 6;
-
   private final Policy policy;
   private final Redactor redactor;
   private final List<QueryResult.Column> columns = new ArrayList<>();
   private final int rowLimit;
   private final int maxChars;
-  private final StringBuilder json = new StringBuilder(1024);
+  private final int maxCellChars;
+  private final JsonBytes json = new JsonBytes();
   private final List<String> warnings = new ArrayList<>();
   private int rows;
   private int redacted;
   private int cutCells;
-  private int weighedChars;
-  private int wireBytes;
 
   ResultWriter(Policy policy, Redactor redactor, List<QueryResult.Column> columns, int rowLimit) {
     this.policy = policy;
@@ -48,6 +45,7 @@ final class ResultWriter {
     this.rowLimit = rowLimit;
     int cap = policy.maxResponseChars();
     this.maxChars = cap - TAIL_CHARS - Math.min(ENVELOPE_CHARS, cap / 20);
+    this.maxCellChars = policy.maxCellChars();
     writeColumns();
   }
 
@@ -57,15 +55,15 @@ final class ResultWriter {
   }
 
   private void writeColumns() {
-    json.append("{\"columns\":[");
+    var head = new StringBuilder(256).append("{\"columns\":[");
     String separator = "";
     for (QueryResult.Column column : columns) {
-      JsonText.appendString(json.append(separator).append("{\"name\":"), column.name());
-      JsonText.appendString(json.append(",\"type\":"), column.type());
-      json.append(column.masked() ? ",\"masked\":true}" : "}");
+      JsonText.appendString(head.append(separator).append("{\"name\":"), column.name());
+      JsonText.appendString(head.append(",\"type\":"), column.type());
+      head.append(column.masked() ? ",\"masked\":true}" : "}");
       separator = ",";
     }
-    json.append("],\"rows\":[");
+    json.raw(head.append("],\"rows\":["));
     if (!fits()) {
       throw tooWide();
     }
@@ -94,32 +92,35 @@ final class ResultWriter {
 
   /** Redacts a cell as soon as it is read, and keeps no more of it than can be shown. */
   Prepared prepare(Cell cell) {
-    if (cell.kind() != Cell.Kind.TEXT || !policy.scanValues()) {
-      return new Prepared(cell, 0, false).cut(policy.maxCellChars());
-    }
-    String text = cell.text();
+    Prepared safe =
+        cell.kind() == Cell.Kind.TEXT && policy.scanValues()
+            ? redact(cell.text())
+            : new Prepared(cell, 0, false);
+    return safe.cell.length() <= maxCellChars ? safe : safe.cut(maxCellChars);
+  }
+
+  private Prepared redact(String text) {
     Redacted safe = looksLikeJson(text) ? redactor.redactJson(text) : redactor.redactCounting(text);
-    return new Prepared(Cell.text(safe.text()), safe.count(), false).cut(policy.maxCellChars());
+    return new Prepared(Cell.text(safe.text()), safe.count(), false);
   }
 
   /** MariaDB and SQLite keep JSON in text columns, so the type does not tell. */
   private static boolean looksLikeJson(String text) {
     String start = text.stripLeading();
-    return start.startsWith("{") || start.startsWith("[");
+    return !start.isEmpty() && (start.charAt(0) == '{' || start.charAt(0) == '[');
   }
 
   /** A cell that may be shown. */
   record Prepared(Cell cell, int redacted, boolean wasCut) {
     private Prepared cut(int maxChars) {
-      if (cell.kind() == Cell.Kind.BARE || cell.text().length() <= maxChars) {
-        return this;
-      }
       int limit =
           cell.kind() == Cell.Kind.TEXT ? maxChars : Math.max(maxChars, MIN_FORMATTED_CHARS);
-      String text = JsonText.cut(cell.text(), limit);
-      return text.equals(cell.text())
-          ? this
-          : new Prepared(new Cell(cell.kind(), text), redacted, true);
+      if (cell.kind() == Cell.Kind.BARE || cell.length() <= limit) {
+        return this;
+      }
+      String whole = cell.text();
+      String text = JsonText.cut(whole, limit);
+      return text.equals(whole) ? this : new Prepared(cell.withText(text), redacted, true);
     }
   }
 
@@ -135,7 +136,7 @@ final class ResultWriter {
       return false;
     }
     // A first row with shorter cells says more than no row.
-    for (int chars = Math.min(policy.maxCellChars(), maxChars); chars > 1; ) {
+    for (int chars = Math.min(maxCellChars, maxChars); chars > 1; ) {
       chars = chars * 3 / 4;
       for (int i = 0; i < row.length; i++) {
         row[i] = row[i].cut(chars);
@@ -148,22 +149,25 @@ final class ResultWriter {
   }
 
   private boolean tryAdd(Prepared[] row) {
-    int start = json.length();
-    json.append(rows == 0 ? "[" : ",[");
-    for (int i = 0; i < row.length && json.length() <= maxChars; i++) {
+    json.keep();
+    if (rows > 0) {
+      json.sign(',');
+    }
+    json.sign('[');
+    for (int i = 0; i < row.length && json.chars() <= maxChars; i++) {
       Cell cell = row[i].cell();
       if (i > 0) {
-        json.append(',');
+        json.sign(',');
       }
       if (cell.kind() == Cell.Kind.BARE) {
-        json.append(cell.text());
+        json.bare(cell.utf8());
       } else {
-        JsonText.appendString(json, cell.text());
+        json.string(cell.utf8());
       }
     }
-    json.append(']');
+    json.sign(']');
     if (!fits()) {
-      json.setLength(start);
+      json.undo();
       return false;
     }
     for (Prepared cell : row) {
@@ -175,23 +179,7 @@ final class ResultWriter {
   }
 
   private boolean fits() {
-    if (json.length() > maxChars) {
-      return false;
-    }
-    if (json.length() <= MAX_WIRE_BYTES / MAX_WIRE_BYTES_PER_CHAR) {
-      return true;
-    }
-    int bytes = wireBytes;
-    for (int i = weighedChars; i < json.length(); i++) {
-      char c = json.charAt(i);
-      bytes += c == '"' || c == '\\' ? 3 : c < 0x80 ? 2 : c < 0x800 ? 4 : MAX_WIRE_BYTES_PER_CHAR;
-    }
-    if (bytes > MAX_WIRE_BYTES - 3 * TAIL_CHARS) {
-      return false;
-    }
-    wireBytes = bytes;
-    weighedChars = json.length();
-    return true;
+    return json.chars() <= maxChars && json.wireBytes() <= MAX_WIRE_BYTES - 3 * TAIL_CHARS;
   }
 
   /** Says that the reply is incomplete for a reason other than a cap. */
@@ -209,15 +197,16 @@ final class ResultWriter {
       warnings.remove(MAX_WARNINGS);
     }
     boolean truncated = !warnings.isEmpty();
-    json.append("],\"truncated\":").append(truncated).append(",\"warnings\":[");
+    var tail = new StringBuilder(64);
+    tail.append("],\"truncated\":").append(truncated).append(",\"warnings\":[");
     for (int i = 0; i < warnings.size(); i++) {
-      JsonText.appendString(json.append(i == 0 ? "" : ","), warnings.get(i));
+      JsonText.appendString(tail.append(i == 0 ? "" : ","), warnings.get(i));
     }
-    json.append(']');
+    tail.append(']');
     if (redacted > 0) {
-      json.append(",\"redacted\":").append(redacted);
+      tail.append(",\"redacted\":").append(redacted);
     }
-    return new QueryResult(
-        json.append('}').toString(), columns, rows, truncated, warnings, redacted);
+    json.raw(tail.append('}'));
+    return new QueryResult(json.toArray(), columns, rows, truncated, warnings, redacted);
   }
 }

@@ -1,25 +1,36 @@
 package dev.sqlveil.database;
 
+import dev.sqlveil.guard.CheckedQuery;
 import dev.sqlveil.guard.SourceColumn;
 import dev.sqlveil.guard.SqlGuard;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Column;
+import dev.sqlveil.schema.Extensions;
 import dev.sqlveil.schema.QualifiedName;
 import dev.sqlveil.schema.Relation;
 import dev.sqlveil.schema.WatchedCatalog;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The database's structure at one moment, and all that is derived from it. Thread-safe. */
 final class Schema {
+  private static final long LARGE_ROWS = 100_000;
+
+  /** Stands for this schema where it must not be kept alive. */
+  final Object identity = new Object();
 
   final WatchedCatalog watched;
   final SqlGuard guard;
   final String timeZone;
   private final Map<QualifiedName, Relation> relations = new HashMap<>();
+  private final Map<QualifiedName, Long> rowsWithChildren = new HashMap<>();
+  private final Set<String> addedFunctions = new HashSet<>();
 
   /** What the sessions of an exclusive pool would each have to ask their connection. */
   volatile @Nullable List<@Nullable String> connectionSettings;
@@ -33,6 +44,47 @@ final class Schema {
     this.guard = guard;
     this.timeZone = timeZone;
     catalog().relations().forEach(relation -> relations.put(relation.name(), relation));
+    for (Relation relation : catalog().relations()) {
+      if (relation.rowEstimate() > 0 && relation.partitionKey() == null) {
+        addRows(relation, relation.rowEstimate());
+      }
+    }
+    for (Extensions.Routine routine : catalog().extensions().routines()) {
+      addedFunctions.add(routine.name().name().toLowerCase(Locale.ROOT));
+    }
+  }
+
+  private void addRows(@Nullable Relation relation, long rows) {
+    if (relation != null) {
+      rowsWithChildren.merge(relation.name(), rows, Long::sum);
+      relation.parents().forEach(parent -> addRows(relations.get(parent), rows));
+    }
+  }
+
+  /** By the engine's estimates when the catalog was read. */
+  boolean anyLarge(Set<QualifiedName> names) {
+    for (QualifiedName name : names) {
+      if (rowsWithChildren.getOrDefault(name, 0L) >= LARGE_ROWS) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A view may call functions that the login cannot list. */
+  boolean mayRunUsersCode(CheckedQuery query) {
+    for (String function : query.functions()) {
+      if (addedFunctions.contains(function.toLowerCase(Locale.ROOT))) {
+        return true;
+      }
+    }
+    for (QualifiedName name : query.relations()) {
+      Relation relation = relations.get(name);
+      if (relation == null || relation.isView()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   Catalog catalog() {

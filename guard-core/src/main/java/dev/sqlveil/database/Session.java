@@ -4,6 +4,7 @@ import dev.sqlveil.guard.OutputColumn;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Catalogs;
 import dev.sqlveil.schema.Dialect;
+import dev.sqlveil.schema.QualifiedName;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,6 +14,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,10 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
 
   final Connection connection;
   final Deadline deadline;
+
+  /** Set, before {@link #run}, if only sessions like this one will get the connection next. */
+  boolean ownsConnection;
+
   private @Nullable Watchdog watchdog;
   private volatile @Nullable Statement running;
 
@@ -81,8 +87,10 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
     return "";
   }
 
-  /** Says, before {@link #run}, that only sessions like this one will get the connection next. */
-  void ownsConnection() {}
+  /** Whether the row limit should be written around a query on these relations. */
+  boolean limitsInText(Schema schema, Set<QualifiedName> relations) {
+    return false;
+  }
 
   /** Runs the query read-only. Empty if the schema was not the one it was checked against. */
   abstract Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException;
@@ -111,7 +119,7 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
 
   abstract Fault describe(SQLException error);
 
-  /** Whether {@link Query#rowByRow} lets larger rows through. */
+  /** Whether {@link Query.Trait#ROW_BY_ROW} lets larger rows through. */
   boolean buffersRows() {
     return false;
   }

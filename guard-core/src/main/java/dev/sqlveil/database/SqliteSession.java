@@ -1,5 +1,6 @@
 package dev.sqlveil.database;
 
+import dev.sqlveil.database.Query.Trait;
 import dev.sqlveil.guard.OutputColumn;
 import dev.sqlveil.schema.Catalog;
 import java.math.BigDecimal;
@@ -52,7 +53,9 @@ final class SqliteSession extends Session {
 
   /** A savepoint is a transaction where there is none, and spares one that is open. */
   private void begin() throws SQLException {
-    if ("0".equals(row("PRAGMA query_only").get(0))) {
+    if (ownsConnection) {
+      execute("PRAGMA query_only = on");
+    } else if ("0".equals(row("PRAGMA query_only").get(0))) {
       wasWritable = true;
       execute("PRAGMA query_only = on");
     }
@@ -103,7 +106,9 @@ final class SqliteSession extends Session {
   @Override
   Optional<QueryResult> run(Query query, RowsReader reader) throws SQLException {
     begin();
-    if (query.readsMasks() && !query.plan() && SqliteAutomaticIndexes.mayHoldMask(this, query)) {
+    if (query.has(Trait.READS_MASKS)
+        && !query.has(Trait.PLAN)
+        && SqliteAutomaticIndexes.mayHoldMask(this, query)) {
       indexesOff = true;
       execute("PRAGMA automatic_index = off");
     }

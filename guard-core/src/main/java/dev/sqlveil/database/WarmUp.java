@@ -14,7 +14,7 @@ final class WarmUp {
   private static final int ROUNDS = 35;
 
   static final String TABLELESS =
-      "WITH n (i) AS (SELECT 1 UNION ALL SELECT 2) SELECT a.i, 1.5 AS d#,"
+      "WITH n (i) AS (SELECT 1 UNION ALL SELECT 2) SELECT a.i, 1.5 AS d#, CURRENT_TIMESTAMP AS t,"
           + " 'sqlveil is warming up, and reads no table' AS note"
           + " FROM n a JOIN n b ON b.i >= a.i WHERE a.i > 0 ORDER BY a.i LIMIT 10";
 
@@ -40,7 +40,7 @@ final class WarmUp {
         if (table != null) {
           check(schema, table, round);
         }
-        Envelope.wrap(select.apply(TABLELESS.replace("#", String.valueOf(round))).json());
+        Envelope.wrapUtf8(select.apply(TABLELESS.replace("#", String.valueOf(round))).jsonBytes());
       }
     } catch (SqlveilException e) {
       // A real call reports whatever lasts.

@@ -21,15 +21,20 @@ public final class CheckedQuery extends CheckedStatement {
 
   CheckedQuery(Statement statement, SentText sent, Analysis analysis) {
     super(statement, sent, analysis);
-    this.columns =
-        analysis.columns() == null
-            ? null
-            : analysis.columns().stream().map(CheckedQuery::output).toList();
+    this.columns = analysis.columns() == null ? null : outputs(analysis.columns());
   }
 
   CheckedQuery(CheckedQuery like, String sql, Supplier<Origin> origin) {
     super(like, sql, origin);
     this.columns = like.columns;
+  }
+
+  private static List<OutputColumn> outputs(List<Analysis.ResultColumn> columns) {
+    var outputs = new OutputColumn[columns.size()];
+    for (int i = 0; i < outputs.length; i++) {
+      outputs[i] = output(columns.get(i));
+    }
+    return List.of(outputs);
   }
 
   private static OutputColumn output(Analysis.ResultColumn column) {

@@ -88,9 +88,7 @@ class DuckdbSessionTest {
               write,
               List.of(),
               1,
-              false,
-              false,
-              false,
+              Set.of(),
               schema,
               schema.watched.fingerprint(Set.of(), Set.of()));
       try (Session session =

@@ -19,6 +19,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -96,8 +97,7 @@ class SchemaChangeTest {
       var never = new Cancellation();
       Schema schema = new SchemaKeeper(database.dataSource(), POLICY).current(never);
       var query =
-          new Query(
-              quotingError(engine), List.of(), 1, false, false, false, schema, connection -> true);
+          new Query(quotingError(engine), List.of(), 1, Set.of(), schema, connection -> true);
       try (Session session =
           Session.borrow(database.dataSource(), new Deadline(POLICY.timeout(), never))) {
         assertThatThrownBy(

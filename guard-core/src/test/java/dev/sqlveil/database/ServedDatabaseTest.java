@@ -1,13 +1,9 @@
 package dev.sqlveil.database;
 
-import static dev.sqlveil.database.Fixtures.cell;
-import static dev.sqlveil.database.Fixtures.failure;
-import static dev.sqlveil.database.Fixtures.oneConnection;
 import static dev.sqlveil.database.Fixtures.sharedShop;
 import static dev.sqlveil.database.Fixtures.shopPolicy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.sqlveil.database.audit.AuditRecord;
 import dev.sqlveil.guard.Policy;
 import dev.sqlveil.testing.Engine;
@@ -42,29 +38,6 @@ class ServedDatabaseTest {
     assertThat(cache).isDirectoryContaining("glob:**.index");
     guarded.select(WarmUp.TABLELESS.replace("#", ""));
     assertThat(records.get(0).tables()).isEmpty();
-  }
-
-  @ParameterizedTest
-  @EnumSource(names = {"MYSQL", "MARIADB"})
-  void noQueryInheritsAnothersLimitOrSnapshotOnAnExclusivePool(Engine engine) {
-    try (TestDatabase database =
-            TestDatabase.create(engine)
-                .execute("CREATE TABLE t (n int); INSERT INTO t VALUES (1), (2), (3), (4)");
-        HikariDataSource pool = oneConnection(database.jdbcUrl())) {
-      GuardedDatabase guarded =
-          GuardedDatabase.builder(pool, Policy.defaults()).exclusivePool(true).build();
-
-      assertThat(guarded.select("SELECT n FROM t", List.of(), 1).truncated()).isTrue();
-      assertThat(guarded.select("SELECT n FROM t").rowCount()).isEqualTo(4);
-      assertThat(failure(() -> guarded.select("SELECT (SELECT n FROM t)")).code())
-          .isEqualTo("database_error");
-      database.execute("INSERT INTO t VALUES (5)");
-      assertThat(cell(guarded.select("SELECT count(*) FROM t", List.of(), 1))).isEqualTo(5L);
-
-      database.execute("ALTER TABLE t ADD a int, ADD b int, ADD email varchar(20) DEFAULT 'x'");
-      assertThat(guarded.select("SELECT * FROM t", List.of(), 1).rows().get(0))
-          .containsExactly(1L, null, null, "<redacted>");
-    }
   }
 
   @Test

@@ -53,13 +53,18 @@ class SharedPoolTest {
       String delete = "DELETE FROM tickets" + (engine == Engine.MYSQL ? "" : " RETURNING id");
       String create = "CREATE TABLE made (id INTEGER)";
       for (String write : engine == Engine.SQLITE ? List.of(delete) : List.of(delete, create)) {
-        try (Session session = Session.borrow(pool, new Deadline(Duration.ofSeconds(30), never))) {
-          var query = new Query(write, List.of(), maxRows, false, false, false, schema, check);
-          assertThatThrownBy(() -> session.run(query, rows -> null))
-              .hasMessageFindingMatch("(?i)read.?only");
+        // The second time on its own, a connection has kept its settings.
+        for (boolean own : List.of(false, true, true)) {
+          try (Session session =
+              Session.borrow(pool, new Deadline(Duration.ofSeconds(30), never))) {
+            session.ownsConnection = own;
+            var query = new Query(write, List.of(), maxRows, Set.of(), schema, check);
+            assertThatThrownBy(() -> session.run(query, rows -> null))
+                .hasMessageFindingMatch("(?i)read.?only");
+          }
         }
       }
-      assertThat(direct(pool, "SELECT count(*) FROM tickets")).containsExactly("12");
+      assertThat(direct(shop.dataSource(), "SELECT count(*) FROM tickets")).containsExactly("12");
       assertThat(
               cell(
                   GuardedDatabase.of(pool, shopPolicy(shop).build())

@@ -64,11 +64,12 @@ final class Guarded implements AutoCloseable {
   }
 
   GuardedDatabase under(Policy policy) {
-    return GuardedDatabase.of(pool, policy);
+    return builder(policy).build();
   }
 
+  /** As the server sets one up. */
   GuardedDatabase.Builder builder(Policy policy) {
-    return GuardedDatabase.builder(pool, policy);
+    return GuardedDatabase.builder(pool, policy).exclusivePool(true);
   }
 
   @Override

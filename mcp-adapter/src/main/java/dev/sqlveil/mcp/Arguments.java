@@ -22,7 +22,7 @@ final class Arguments {
    */
   static Arguments check(Map<String, Object> values, List<Parameter<?>> parameters) {
     for (String name : values.keySet()) {
-      if (parameters.stream().noneMatch(parameter -> parameter.name().equals(name))) {
+      if (!isOneOf(name, parameters)) {
         String quoted = name.length() > MAX_QUOTED_NAME ? "of that name" : "`" + name + "`";
         throw invalid("There is no argument " + quoted + ".", parameters);
       }
@@ -36,6 +36,15 @@ final class Arguments {
       }
     }
     return new Arguments(values);
+  }
+
+  static boolean isOneOf(String name, List<Parameter<?>> parameters) {
+    for (Parameter<?> parameter : parameters) {
+      if (parameter.name().equals(name)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   <T> Optional<T> find(Parameter<T> parameter) {

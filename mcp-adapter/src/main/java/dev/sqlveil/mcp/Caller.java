@@ -22,7 +22,7 @@ record Caller(Toolbox toolbox, Call user, @Nullable Admission admission) {
     return tool;
   }
 
-  ToolResult run(
+  Answer run(
       Tool tool,
       Map<String, Object> arguments,
       @Nullable String client,

@@ -7,14 +7,16 @@ import dev.sqlveil.database.SqlveilException;
 import dev.sqlveil.database.WritableDatabase;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The databases that a client may use, by name. More can be added; none is changed or removed. */
 final class Databases {
-  private final List<NamedDatabase> all;
+  private final AtomicReference<List<NamedDatabase>> all;
   private final Map<String, WritableDatabase> writable;
   private final @Nullable DatabaseSetup setup;
   private final @Nullable Set<String> granted;
@@ -23,7 +25,7 @@ final class Databases {
       List<NamedDatabase> all,
       Map<String, WritableDatabase> writable,
       @Nullable DatabaseSetup setup) {
-    this.all = new CopyOnWriteArrayList<>(all);
+    this.all = new AtomicReference<>(List.copyOf(all));
     this.writable = Map.copyOf(writable);
     this.setup = setup;
     this.granted = null;
@@ -43,9 +45,10 @@ final class Databases {
 
   List<NamedDatabase> entries() {
     Set<String> names = granted;
+    List<NamedDatabase> known = Objects.requireNonNull(all.get());
     return names == null
-        ? List.copyOf(all)
-        : all.stream().filter(entry -> names.contains(entry.name())).toList();
+        ? known
+        : known.stream().filter(entry -> names.contains(entry.name())).toList();
   }
 
   /** Absent from a view, which would not see what its client added. */
@@ -60,8 +63,9 @@ final class Databases {
     }
     synchronized (all) {
       for (NamedDatabase added : setup.poll()) {
-        if (all.stream().noneMatch(entry -> entry.name().equals(added.name()))) {
-          all.add(added);
+        List<NamedDatabase> known = Objects.requireNonNull(all.get());
+        if (known.stream().noneMatch(entry -> entry.name().equals(added.name()))) {
+          all.set(Stream.concat(known.stream(), Stream.of(added)).toList());
         }
       }
     }

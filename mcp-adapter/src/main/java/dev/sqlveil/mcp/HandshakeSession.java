@@ -110,14 +110,8 @@ final class HandshakeSession {
       return Messages.error(id, ErrorCodes.INVALID_PARAMS, "Unknown tool: " + name);
     }
     Consent consent = canBeAsked ? question -> questions.ask(question, exchange) : null;
-    ToolResult result =
-        protocol.caller.run(tool, fields(arguments), client, exchange.cancellation(), consent);
-    Map<String, Object> reply = new LinkedHashMap<>();
-    reply.put("content", List.of(Map.of("type", "text", "text", result.text())));
-    // Raw, so that the rows are not parsed and written a second time.
-    reply.put("structuredContent", new PlainJson.Raw(result.json()));
-    reply.put("isError", result.isError());
-    return JSONRPCResponse.result(id, reply);
+    return JSONRPCResponse.result(
+        id, protocol.caller.run(tool, fields(arguments), client, exchange.cancellation(), consent));
   }
 
   private static @Nullable String shortName(@Nullable Object given) {

@@ -2,6 +2,7 @@ package dev.sqlveil.mcp;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 
 /**
  * Presents a stream one line at a time: reads reach "end of input" at each line feed until {@link
@@ -25,6 +26,25 @@ final class LineSplitter extends InputStream {
     }
     insideLine = fill();
     return insideLine;
+  }
+
+  /** Whether more of the source has arrived than was asked for. */
+  boolean hasReadAhead() {
+    return position < end;
+  }
+
+  /** Spares a line that has arrived whole the buffers of the general way. */
+  @Override
+  public byte[] readNBytes(int most) throws IOException {
+    int start = position;
+    for (int at = start; insideLine && at < end && at - start < most; at++) {
+      if (buffer[at] == '\n') {
+        position = at + 1;
+        insideLine = false;
+        return Arrays.copyOfRange(buffer, start, at);
+      }
+    }
+    return super.readNBytes(most);
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse.JSONRPCError;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -20,6 +21,9 @@ import org.slf4j.LoggerFactory;
 final class Messages {
   static final JSONRPCNotification TOOLS_CHANGED =
       new JSONRPCNotification("notifications/tools/list_changed");
+
+  /** However it is escaped, it fits in the room that an {@link Answer} leaves. */
+  private static final int SHORT_ID_CHARS = 500;
 
   private Messages() {}
 
@@ -96,9 +100,25 @@ final class Messages {
     return line;
   }
 
+  /** As {@link #line}, but a tool's result leaves while it is being written. Does not flush. */
+  static void writeLine(JSONRPCMessage message, OutputStream out) throws IOException {
+    if (message instanceof JSONRPCResponse response
+        && response.result() instanceof Answer
+        && !(response.id() instanceof String id && id.length() > SHORT_ID_CHARS)) {
+      write(message, out);
+    } else {
+      out.write(line(message));
+    }
+  }
+
   private static byte[] unbounded(JSONRPCMessage message) throws IOException {
     var line = new ByteArrayBuilder();
-    try (JsonGenerator json = PlainJson.FACTORY.createGenerator(line)) {
+    write(message, line);
+    return line.toByteArray();
+  }
+
+  private static void write(JSONRPCMessage message, OutputStream out) throws IOException {
+    try (JsonGenerator json = PlainJson.FACTORY.createGenerator(out)) {
       json.writeStartObject();
       writeField(json, "jsonrpc", JsonRpc.JSONRPC_VERSION);
       if (message instanceof JSONRPCResponse response) {
@@ -115,8 +135,6 @@ final class Messages {
       }
       json.writeEndObject();
       json.writeRaw('\n');
-      json.flush();
-      return line.toByteArray();
     }
   }
 

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.util.RawValue;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -20,10 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlainJson {
   static final JsonFactory FACTORY =
-      JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build();
-
-  /** Text that is JSON already. */
-  record Raw(String json) {}
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+          .build();
 
   private PlainJson() {}
 
@@ -81,7 +84,9 @@ final class PlainJson {
    * Needs a generator over a stream. Any other type, such as one of the SDK's, takes the mapper.
    */
   static void write(JsonGenerator json, @Nullable Object value) throws IOException {
-    if (value instanceof String text) {
+    if (value instanceof Answer answer) {
+      answer.write(json);
+    } else if (value instanceof String text) {
       // As bytes, because writeString would spend twelve of them on an emoji.
       byte[] bytes = text.getBytes(UTF_8);
       json.writeUTF8String(bytes, 0, bytes.length);
@@ -98,15 +103,20 @@ final class PlainJson {
         write(json, item);
       }
       json.writeEndArray();
-    } else if (value instanceof Raw raw) {
-      // The generator writes the separator. It would copy the rest a character at a time.
-      json.writeRawValue("");
-      json.flush();
-      ((OutputStream) json.getOutputTarget()).write(raw.json().getBytes(UTF_8));
+    } else if (value instanceof RawValue raw && raw.rawValue() instanceof String text) {
+      writeRaw(json, text.getBytes(UTF_8));
     } else if (value == null || value instanceof Number || value instanceof Boolean) {
       json.writeObject(value);
     } else {
-      write(json, new Raw(Json.MAPPER.writeValueAsString(value)));
+      writeRaw(json, Json.MAPPER.writeValueAsString(value).getBytes(UTF_8));
     }
+  }
+
+  /** Writes a value that is JSON already. */
+  static void writeRaw(JsonGenerator json, byte[] utf8) throws IOException {
+    // The generator writes the separator. It would copy the rest a character at a time.
+    json.writeRawValue("");
+    json.flush();
+    ((OutputStream) json.getOutputTarget()).write(utf8);
   }
 }

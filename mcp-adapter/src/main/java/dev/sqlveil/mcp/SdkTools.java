@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Presents a {@link Toolbox} to the SDK's server. */
 final class SdkTools implements McpSyncToolRepository {
+  private static final Map<String, Object> ANY_ARGUMENTS = Map.of("type", "object");
+
   private final Caller caller;
   private final Tickets tickets;
 
@@ -78,8 +80,8 @@ final class SdkTools implements McpSyncToolRepository {
     if (tool == null) {
       return null;
     }
-    // A call needs none of the description, which is slow to convert.
-    var named = new McpSchema.Tool(name, null, null, tool.inputSchema(), null, null, null, null);
+    // A call needs none of the definition, which is slow to convert.
+    var named = new McpSchema.Tool(name, null, null, ANY_ARGUMENTS, null, null, null, null);
     return McpSyncTool.of(
         named, (same, request) -> McpSyncResponse.result(call(tool, same, request)));
   }
@@ -101,7 +103,7 @@ final class SdkTools implements McpSyncToolRepository {
       Tool tool, McpRequestContext context, CallToolRequest request, @Nullable Consent consent) {
     Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
     Exchange exchange = Exchange.of(context.transportContext());
-    return caller.run(tool, arguments, client(context), exchange.cancellation(), consent);
+    return caller.run(tool, arguments, client(context), exchange.cancellation(), consent).result();
   }
 
   private static CallToolOutcome outcome(ToolResult result) {

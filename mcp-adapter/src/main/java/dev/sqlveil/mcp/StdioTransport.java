@@ -9,6 +9,7 @@ import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,6 +41,9 @@ final class StdioTransport {
   private static final int BYTES_PER_QUEUE_ENTRY = 1024;
   private static final int STOP_WAIT_SECONDS = 2;
 
+  /** Half a pipe: the client reads one piece of a long reply while the next is written. */
+  private static final int PIECE_BYTES = 32 << 10;
+
   private final HandshakeSession session;
   private final LineSplitter lines;
   private final OutputStream out;
@@ -48,6 +52,7 @@ final class StdioTransport {
   // Apart from the tool calls, so that a ping or a listing never waits behind a slow query.
   private final ExecutorService protocolCalls = Workers.upTo(1, "sqlveil-protocol");
   private final ExecutorService readers = Workers.upTo(2, "sqlveil-reader");
+  private final Standby standby = new Standby(() -> readers.execute(this::read));
   private final CompletableFuture<Void> inputEnded = new CompletableFuture<>();
   private final AtomicInteger callsUnderWay = new AtomicInteger();
   private final Semaphore callSlots = new Semaphore(ToolServer.CONCURRENT_CALLS, /* fair= */ true);
@@ -61,13 +66,14 @@ final class StdioTransport {
   StdioTransport(HandshakeSession session, InputStream in, OutputStream out) {
     this.session = session;
     this.lines = new LineSplitter(in);
-    this.out = out;
+    this.out = new BufferedOutputStream(out, PIECE_BYTES);
   }
 
   /** Serves until the input ends and every request that was read has its reply. */
   void run() throws IOException {
+    standby.start();
     readers.execute(this::read);
-    try {
+    try (standby) {
       inputEnded.join();
     } catch (CompletionException failure) {
       throw failure.getCause() instanceof IOException cause ? cause : new IOException(failure);
@@ -79,30 +85,26 @@ final class StdioTransport {
     }
   }
 
-  /**
-   * A lone call runs where it was read, and the reading moves on: it waits for no thread to wake.
-   */
+  /** A lone call runs where it was read, and so waits for no thread to wake. */
   private void read() {
     try {
-      while (ownCall == null && !clientGone && lines.nextLine()) {
+      while (!clientGone && lines.nextLine()) {
         byte[] line = lines.readNBytes(MAX_LINE_BYTES + 1);
         if (line.length > MAX_LINE_BYTES) {
           reject(idOfOverlong(line), ErrorCodes.INVALID_REQUEST, "A message may not pass 4 MiB");
         } else {
           receive(new String(line, UTF_8));
         }
+        Runnable call = ownCall;
+        ownCall = null;
+        if (call != null && !standby.leaveFor(call)) {
+          return;
+        }
       }
+      inputEnded.complete(null);
     } catch (IOException | RuntimeException | Error failure) {
       inputEnded.completeExceptionally(failure);
     }
-    Runnable call = ownCall;
-    if (call == null) {
-      inputEnded.complete(null);
-      return;
-    }
-    ownCall = null;
-    readers.execute(this::read);
-    call.run();
   }
 
   /** Cancels every call, and gives the queries a moment to stop in their databases. */
@@ -180,7 +182,7 @@ final class StdioTransport {
             callsUnderWay.decrementAndGet();
           }
         };
-    if (callsUnderWay.getAndIncrement() == 0) {
+    if (callsUnderWay.getAndIncrement() == 0 && !lines.hasReadAhead()) {
       ownCall = limited;
     } else {
       toolCalls.execute(limited);
@@ -207,9 +209,8 @@ final class StdioTransport {
 
   private void send(JSONRPCMessage message) {
     try {
-      byte[] line = Messages.line(message);
       synchronized (this) {
-        out.write(line);
+        Messages.writeLine(message, out);
         out.flush();
       }
     } catch (IOException closed) {

@@ -52,6 +52,6 @@ public final class ToolDefinition {
    * @param caller who asks, and how the call is cancelled and confirmed
    */
   public ToolResult call(@Nullable Map<String, Object> arguments, Call caller) {
-    return toolbox.call(tool, arguments == null ? Map.of() : arguments, caller);
+    return toolbox.call(tool, arguments == null ? Map.of() : arguments, caller).result();
   }
 }

@@ -5,6 +5,7 @@ import dev.sqlveil.database.Reply;
 import dev.sqlveil.database.SqlveilException;
 import dev.sqlveil.database.audit.AuditListener;
 import dev.sqlveil.guard.PolicyException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,33 +67,36 @@ final class Toolbox {
   /** The name of the database that a call would use; empty if it reaches none. */
   String databaseOf(Tool tool, Map<String, Object> arguments) {
     String key = Tools.CONNECTION.name();
-    if (tool.accepted().stream().noneMatch(parameter -> parameter.name().equals(key))) {
+    if (!Arguments.isOneOf(key, tool.accepted())) {
       return "";
     }
     Optional<String> name = Optional.ofNullable(arguments.get(key)).map(Object::toString);
     return databases.find(name).map(NamedDatabase::name).orElse("");
   }
 
-  ToolResult call(Tool tool, Map<String, Object> arguments, Call caller) {
+  Answer call(Tool tool, Map<String, Object> arguments, Call caller) {
     Tool.Work work;
     try {
       work = tool.planner().apply(Arguments.check(arguments, tool.accepted()));
     } catch (SqlveilException refusal) {
       work = refusing(refusal);
     }
-    return ToolResult.of(run(work, named(tool, arguments, caller)));
+    return Answer.of(run(work, named(tool, arguments, caller)));
   }
 
   /** Answers and audits a call that is not let in. */
-  ToolResult refuse(
-      Tool tool, Map<String, Object> arguments, Call caller, SqlveilException refusal) {
-    return ToolResult.of(run(refusing(refusal), named(tool, arguments, caller)));
+  Answer refuse(Tool tool, Map<String, Object> arguments, Call caller, SqlveilException refusal) {
+    return Answer.of(run(refusing(refusal), named(tool, arguments, caller)));
   }
 
   /** Only names of ours reach the audit: a caller could put anything in the others. */
   private static Call named(Tool tool, Map<String, Object> arguments, Call caller) {
-    List<String> names =
-        tool.accepted().stream().map(Parameter::name).filter(arguments::containsKey).toList();
+    List<String> names = new ArrayList<>();
+    for (Parameter<?> parameter : tool.accepted()) {
+      if (arguments.containsKey(parameter.name())) {
+        names.add(parameter.name());
+      }
+    }
     return caller.tool(tool.name()).arguments(names);
   }
 

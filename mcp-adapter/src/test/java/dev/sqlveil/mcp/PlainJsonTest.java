@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.util.RawValue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
@@ -42,7 +43,7 @@ class PlainJsonTest {
 
   @Test
   void rawTextKeepsItsPlace() throws IOException {
-    assertThat(written(List.of(1, new PlainJson.Raw("{\"é\":2}"), 3))).isEqualTo("[1,{\"é\":2},3]");
+    assertThat(written(List.of(1, new RawValue("{\"é\":2}"), 3))).isEqualTo("[1,{\"é\":2},3]");
   }
 
   private static String written(Object value) throws IOException {

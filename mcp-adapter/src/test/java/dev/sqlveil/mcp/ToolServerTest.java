@@ -283,7 +283,7 @@ class ToolServerTest {
     assertThat(exchange(call(huge, "{}"), PING.replace("last", huge)))
         .hasSize(2)
         .allMatch(reply -> reply.has("error"));
-    assertThat(ToolResult.of(() -> "\"" + "語".repeat(200_000) + "\"").json())
+    assertThat(Answer.of(() -> "\"" + "語".repeat(200_000) + "\"").result().json())
         .contains("result_too_large");
   }
 

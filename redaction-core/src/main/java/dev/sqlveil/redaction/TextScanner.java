@@ -120,7 +120,7 @@ final class TextScanner {
   private int atNumber(String text, int start, int end) {
     char after = separatorAt(text, end);
     if (after == ':'
-        && end - start == 2
+        && (end - start == 2 || isDayAndHour(text, start, end))
         && skipDigits(text, end + 1, 2) == end + 3
         && at(text, end + 3) == ':'
         && skipDigits(text, end + 4, 3) == end + 6) {
@@ -134,6 +134,14 @@ final class TextScanner {
       next = IpAddresses.version4(this, text, start);
     }
     return next == NO_MATCH ? Identifiers.number(this, text, start) : next;
+  }
+
+  /** As in {@code 2024-05-01T12:00:00}. */
+  private static boolean isDayAndHour(String text, int start, int end) {
+    return end - start == 5
+        && text.charAt(start + 2) == 'T'
+        && skipDigits(text, start, 2) == start + 2
+        && skipDigits(text, start + 3, 2) == end;
   }
 
   private int atWord(String text, int start, int end) {

@@ -21,10 +21,12 @@ final class UserRules {
 
   private final List<String> literals;
   private final List<Pattern> patterns;
+  private final int shortestLiteral;
 
   private UserRules(List<String> literals, List<Pattern> patterns) {
     this.literals = literals;
     this.patterns = patterns;
+    this.shortestLiteral = literals.stream().mapToInt(String::length).min().orElse(0);
   }
 
   UserRules withSecrets(Collection<String> secrets) {
@@ -68,6 +70,9 @@ final class UserRules {
 
   /** Adds the matches that start in {@code [from, limit)}. */
   void find(String text, int from, int limit, Spans spans) {
+    if (patterns.isEmpty() && text.length() < shortestLiteral) {
+      return;
+    }
     Spans matches = new Spans();
     findLiterals(text, from, limit, matches);
     if (!patterns.isEmpty()) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class EnvelopeTest {
@@ -26,7 +28,21 @@ class EnvelopeTest {
   }
 
   @Test
+  void everyImitationIsFoundWhereverItStands() {
+    List<String> pieces =
+        List.of("<", "/", "</", "untrusted-data", "UnTrusted-DatA", "untrusted-", "a", "d", "é");
+    var random = new Random(1);
+    for (int round = 0; round < 20_000; round++) {
+      var json = new StringBuilder();
+      random.ints(random.nextInt(9), 0, pieces.size()).forEach(i -> json.append(pieces.get(i)));
+
+      assertThat(Envelope.wrap(json.toString()).lines().toList().get(2))
+          .isEqualTo(json.toString().replaceAll("(?i)<(?=/?untrusted-data)", "\\\\u003c"));
+    }
+  }
+
+  @Test
   void eachEnvelopeHasItsOwnId() {
-    assertThat(Envelope.wrap("1")).isNotEqualTo(Envelope.wrap("1"));
+    assertThat(Stream.generate(() -> Envelope.wrap("1")).limit(200)).doesNotHaveDuplicates();
   }
 }

@@ -39,6 +39,11 @@ public interface Fingerprint {
     /** One SELECT without parameters, which returns one text cell. */
     String sql();
 
+    /** The cell that shows that nothing was written since an earlier probe, if one is expected. */
+    default Optional<String> quietCell() {
+      return Optional.empty();
+    }
+
     /** False if the catalog must be read again. May ask the connection one more question. */
     boolean matches(String cell, Connection connection) throws SQLException;
   }

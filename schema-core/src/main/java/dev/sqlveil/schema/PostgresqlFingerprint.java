@@ -82,6 +82,11 @@ final class PostgresqlFingerprint implements Fingerprint {
     }
 
     @Override
+    public Optional<String> quietCell() {
+      return Optional.of(moment);
+    }
+
+    @Override
     public boolean matches(String cell, Connection connection) throws SQLException {
       if (cell.equals(moment)) {
         return true;

@@ -112,6 +112,10 @@ final class PostgresqlWatch implements WatchedCatalog {
 
   @Override
   public Fingerprint fingerprint(Set<QualifiedName> relations, Set<String> functions) {
+    Fingerprint known = fingerprints.get(List.of(relations, functions));
+    if (known != null) {
+      return known;
+    }
     if (fingerprints.size() >= REMEMBERED_FINGERPRINTS) {
       fingerprints.clear();
     }

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -20,8 +20,9 @@ final class AuditFormat {
 
   private final ObjectMapper mapper = new ObjectMapper();
 
-  static String write(AuditRecord record) {
-    var line = new StringWriter(400);
+  /** In UTF-8, with its line feed. */
+  static byte[] line(AuditRecord record) {
+    var line = new ByteArrayOutputStream(400);
     try (JsonGenerator json = FACTORY.createGenerator(line)) {
       json.writeStartObject();
       json.writeNumberField("version", VERSION);
@@ -40,16 +41,20 @@ final class AuditFormat {
       writeNames(json, "tables", record.tables());
       writeNames(json, "masked_columns", record.maskedColumns());
       json.writeEndObject();
+      json.writeRaw('\n');
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return line.toString();
+    return line.toByteArray();
   }
 
   private static void writeNames(JsonGenerator json, String field, List<String> names)
       throws IOException {
-    json.writeFieldName(field);
-    json.writeArray(names.toArray(String[]::new), 0, names.size());
+    json.writeArrayFieldStart(field);
+    for (String name : names) {
+      json.writeString(name);
+    }
+    json.writeEndArray();
   }
 
   /**

@@ -14,13 +14,16 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Audit records in a file, one JSON line each.
@@ -32,8 +35,8 @@ import java.util.function.Consumer;
  * }</pre>
  *
  * <p>Only its owner may read the file. At 10 MB it becomes {@code FILE.1}, and five such files are
- * kept. Any number of threads and processes may share it. No file stays open between calls, so
- * there is nothing to close, and a log that was moved or deleted is begun anew.
+ * kept. Any number of threads and processes may share it. There is nothing to close, and a log that
+ * was moved or deleted is begun anew.
  */
 public final class AuditLog implements AuditListener {
   private static final long MAX_FILE_BYTES = 10_000_000;
@@ -47,8 +50,10 @@ public final class AuditLog implements AuditListener {
   private final Path lockFile;
   private final long maxFileBytes;
 
-  /** The file's size after this object's last record. Guarded by {@link #THIS_PROCESS}. */
+  // The file as this object's last record left it. Guarded by THIS_PROCESS.
   private long sizeLeft;
+  private @Nullable Object keyLeft;
+  private @Nullable OutputStream open;
 
   AuditLog(Path file, long maxFileBytes) {
     this.file = file.toAbsolutePath();
@@ -78,7 +83,7 @@ public final class AuditLog implements AuditListener {
 
   @Override
   public void record(AuditRecord record) throws IOException {
-    byte[] line = (record.json() + "\n").getBytes(UTF_8);
+    byte[] line = AuditFormat.line(record);
     synchronized (THIS_PROCESS) {
       if (!appendIfAsLeft(line)) {
         locked(() -> appendAfterOthers(line));
@@ -90,10 +95,14 @@ public final class AuditLog implements AuditListener {
    * Needs no lock: an append is atomic, and one that races with a rotation lands in the older file.
    */
   private boolean appendIfAsLeft(byte[] line) throws IOException {
-    if (sizeLeft == 0 || sizeLeft >= maxFileBytes || file.toFile().length() != sizeLeft) {
+    if (sizeLeft == 0 || sizeLeft >= maxFileBytes) {
       return false;
     }
     try {
+      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
+      if (now.size() != sizeLeft || !Objects.equals(now.fileKey(), keyLeft)) {
+        return false;
+      }
       append(line);
       return true;
     } catch (NoSuchFileException rotated) {
@@ -102,11 +111,13 @@ public final class AuditLog implements AuditListener {
   }
 
   private void appendAfterOthers(byte[] line) throws IOException {
+    closeFile();
     if (file.toFile().length() >= maxFileBytes) {
       rotate();
     }
     boolean torn = false;
     try (RandomAccessFile log = openPrivate(file)) {
+      keyLeft = Files.readAttributes(file, BasicFileAttributes.class).fileKey();
       sizeLeft = log.length();
       if (sizeLeft > 0) {
         log.seek(sizeLeft - 1);
@@ -121,10 +132,24 @@ public final class AuditLog implements AuditListener {
   }
 
   private void append(byte[] bytes) throws IOException {
-    try (OutputStream log = Files.newOutputStream(file, APPEND)) {
-      log.write(bytes);
+    long size = sizeLeft + bytes.length;
+    sizeLeft = 0; // After a failure, the next record opens the file again.
+    if (open == null) {
+      open = Files.newOutputStream(file, APPEND);
     }
-    sizeLeft += bytes.length;
+    open.write(bytes);
+    if (keyLeft == null) {
+      closeFile(); // Nothing would show that another file has taken its name.
+    }
+    sizeLeft = size;
+  }
+
+  private void closeFile() throws IOException {
+    OutputStream last = open;
+    open = null;
+    if (last != null) {
+      last.close();
+    }
   }
 
   /** Hands over every record, the oldest first. Lines that a killed writer tore are skipped. */

@@ -1,5 +1,7 @@
 package dev.sqlveil.database.audit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -46,6 +48,6 @@ public record AuditRecord(
 
   /** One line of JSON, with the format's version and no line break. */
   public String json() {
-    return AuditFormat.write(this);
+    return new String(AuditFormat.line(this), UTF_8).stripTrailing();
   }
 }

@@ -1,5 +1,6 @@
 package dev.sqlveil.database.audit;
 
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -61,6 +62,20 @@ class AuditLogTest {
     assertThat(read(log)).containsExactly(record("a", 1));
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
+  }
+
+  @Test
+  void noRecordGoesToAFileThatWasReplacedOrDeleted() throws IOException {
+    Path file = folder.resolve("audit.jsonl");
+    AuditLog log = AuditLog.at(file);
+    log.record(record("a", 1));
+    Files.move(Files.copy(file, folder.resolve("copy")), file, REPLACE_EXISTING);
+    log.record(record("a", 2));
+    assertThat(read(log)).extracting(AuditRecord::rows).containsExactly(1, 2);
+
+    Files.delete(file);
+    log.record(record("a", 3));
+    assertThat(read(log)).extracting(AuditRecord::rows).containsExactly(3);
   }
 
   @Test
