@@ -15,7 +15,7 @@ from pathlib import Path
 
 from harness import LAUNCHER, TARGET, check, contenders, databases, http, report, stdio
 
-PARTS = ["warm", "fresh", "http", "mariadb", "sqlite", "check"]
+PARTS = ["warm", "large", "fresh", "http", "mariadb", "sqlite", "check"]
 
 
 def main():
@@ -38,8 +38,10 @@ def main():
         charted = []
         if "warm" in parts:
             with postgresql.writer() as write:
-                charted += report.table("PostgreSQL", stdio.warm(servers, scale, write))
+                charted += report.table("PostgreSQL", stdio.warm([*servers, contenders.driver_alone(url)], scale, write))
             report.table("PostgreSQL alone", stdio.postgresql_alone(url, scratch, scale))
+        if "large" in parts:
+            charted += report.table("A large table", stdio.large(contenders.all_for(postgresql.events(), scratch), scale))
         if "fresh" in parts:
             charted += report.table("A fresh process", stdio.fresh(servers, scale))
         if charted:

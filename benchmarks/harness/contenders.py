@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Callable
 from urllib.parse import unquote, urlsplit
 
-from . import LAUNCHER, TARGET
+from . import LAUNCHER, REFERENCE, ROOT, TARGET
 from .client import Client
 
 PEERS = TARGET / "peers"
@@ -90,6 +90,17 @@ def toolbox(url):
 def server_postgres(url):
     return Contender("server-postgres", [PEERS / "node_modules/.bin/mcp-server-postgres", url], {}, "query",
                      lambda result: len(first_text(result)))
+
+
+def driver_alone(url):
+    """No peer: it shows what is left of a call when sqlveil's own work is taken out."""
+    parts = urlsplit(url)
+    jdbc = (f"jdbc:postgresql://{parts.hostname}:{parts.port or 5432}{parts.path}"
+            f"?user={parts.username}&password={parts.password or ''}&binaryTransfer=false")
+    [jar] = ROOT.glob("target/launcher/app/lib/postgresql-*.jar")
+    command = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", jar,
+               ROOT / "benchmarks/harness/DriverAlone.java", jdbc]
+    return Contender(REFERENCE, command, {}, "query", lambda result: len(result["structuredContent"]))
 
 
 def first_text(result):

@@ -70,6 +70,11 @@ class Postgresql(Server):
         script = (folder / "schema.sql").read_text() + data
         return self.database("pagila", re.sub(r"(?m)^ALTER .* OWNER TO .*$", "", script))
 
+    def events(self):
+        return self.database("events", """
+            CREATE TABLE events AS SELECT id, id % 10 AS kind, (hashint4(id) % 100000 / 100.0)::numeric(8, 2) AS amount
+            FROM generate_series(1, 2000000) id;""")
+
     @contextmanager
     def writer(self):
         """Gives a function that commits a transaction, and returns its argument."""

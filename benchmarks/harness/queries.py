@@ -26,3 +26,9 @@ WIDE = Query("1,000 rows x 10 columns", 1000, lambda n: (
 PROSE = Query("1,000 rows x 10 columns, prose", 1000, lambda n: (
     f"SELECT film_id, title AS title_{n}, description, release_year, language_id, rental_duration,"
     f" rental_rate, length, replacement_cost, rating FROM film WHERE film_id > -{n}"))
+
+AGGREGATE = Query("Aggregate of 2 million rows", 10, lambda n: (
+    f"SELECT kind, count(*) AS events_{n}, sum(amount) FROM events WHERE id > {n % 1000} GROUP BY kind"))
+
+TOP = Query("Top 100 of 2 million rows", 100, lambda n: (
+    f"SELECT id, amount AS amount_{n} FROM events WHERE id > {n % 1000} ORDER BY amount DESC, id LIMIT 100"))

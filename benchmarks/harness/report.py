@@ -3,6 +3,8 @@
 import math
 from html import escape
 
+from . import REFERENCE
+
 OURS = "sqlveil"
 BETTER, WORSE = "#1f6fb2", "#c2571a"
 
@@ -22,7 +24,7 @@ def table(title, measures):
 
 def ratio(unit, values):
     best = max if unit.endswith("/s") else min
-    return values[OURS] / best(value for name, value in values.items() if name != OURS)
+    return values[OURS] / best(value for name, value in values.items() if name not in (OURS, REFERENCE))
 
 
 def figure(value):

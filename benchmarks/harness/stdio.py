@@ -9,11 +9,13 @@ from collections import defaultdict
 from contextlib import ExitStack
 from statistics import median
 
-from .queries import JOIN, POINT, PROSE, WIDE
+from . import REFERENCE
+from .queries import AGGREGATE, JOIN, POINT, PROSE, TOP, WIDE
 
 # How many calls are timed; as many again go first and are not.
 CALLS = {POINT: 2000, JOIN: 600, WIDE: 200, PROSE: 200}
 FIRST_CALLS = [POINT, JOIN, POINT, JOIN, POINT] * 3 + [POINT, JOIN, POINT, JOIN, WIDE]
+LARGE_CALLS = 15
 LAUNCHES = 9
 THINKING_SECONDS = 1
 
@@ -41,7 +43,17 @@ def warm(contenders, scale, write=None):
         if write:
             calls = max(1, int(CALLS[JOIN] * scale))
             yield POINT.name + ", between writes", "ms", rounds(clients, POINT, calls, (write(n) for n in serials))[0]
-        yield "Memory after the run", "MiB", {each.name: client.resident_mib() for each, client in clients.items()}
+        yield "Memory after the run", "MiB", {each.name: client.resident_mib() for each, client in clients.items()
+                                              if each.name != REFERENCE}
+
+
+def large(contenders, scale):
+    """Queries whose time is the engine's, unless a server keeps it from working in parallel."""
+    with ExitStack() as stack:
+        clients = {each: stack.enter_context(each.start()) for each in contenders}
+        for query in AGGREGATE, TOP:
+            rounds(clients, query, 1, serials)
+            yield query.name, "ms", rounds(clients, query, max(1, int(LARGE_CALLS * scale)), serials)[0]
 
 
 def rounds(clients, query, calls, numbers):

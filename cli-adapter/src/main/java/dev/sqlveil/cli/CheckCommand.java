@@ -68,6 +68,7 @@ final class CheckCommand implements Action {
       String text;
       try {
         text = file.read(terminal);
+        requireLineFeeds(guard, text);
       } catch (IOException failure) {
         terminal.note(file.name() + ": " + CommandException.reason(failure));
         report.unreadable(file, CommandException.reason(failure));
@@ -81,6 +82,16 @@ final class CheckCommand implements Action {
     }
     report.end(statements, refused);
     return unreadable ? COULD_NOT_RUN : refused > 0 ? FINDINGS : FINE;
+  }
+
+  /** Where only a line feed ends a comment, the rest of such a file would go unchecked. */
+  private static void requireLineFeeds(SqlGuard guard, String text) throws IOException {
+    boolean crAlone = text.indexOf('\n') < 0 && text.stripTrailing().indexOf('\r') >= 0;
+    if (crAlone
+        && (text.contains("--") || text.contains("#"))
+        && guard.checkScript("-- \rSELECT 1").isEmpty()) {
+      throw new IOException("its lines end in CR alone, which ends no comment; save it with LF");
+    }
   }
 
   private void check(SqlGuard guard, SqlFile file, String text, CheckReport report)

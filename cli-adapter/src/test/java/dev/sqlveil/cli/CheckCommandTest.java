@@ -58,6 +58,16 @@ class CheckCommandTest {
   }
 
   @Test
+  void linesThatEndInCrAloneAreCheckedOrNamedAsTheCause() {
+    String script = "SELECT 1; -- then\rDROP TABLE t;\r";
+
+    assertThat(Run.withInput(script, "check", "--dialect=postgresql").status()).isEqualTo(1);
+    Run sqlite = Run.withInput(script, "check", "--dialect=sqlite");
+    assertThat(sqlite.status()).isEqualTo(2);
+    assertThat(sqlite.err()).contains("CR alone");
+  }
+
+  @Test
   void withoutASchemaItJudgesTheStatementButNoNames() {
     assertThat(Run.withInput("SELECT `a` FROM b", "check", "--dialect=mysql").status()).isZero();
     assertThat(Run.withInput("DELETE FROM b", "check", "--dialect=mysql").status()).isEqualTo(1);

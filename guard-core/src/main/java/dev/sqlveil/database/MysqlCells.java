@@ -72,11 +72,17 @@ final class MysqlCells {
     long second = Math.floorDiv(row.getTimestamp(index, utc).getTime(), 1000);
     LocalDateTime exact = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
     boolean moved =
-        exact.getDayOfMonth() != twoDigits(text, 8)
+        exact.getYear() != year(text)
+            || exact.getMonthValue() != twoDigits(text, 5)
+            || exact.getDayOfMonth() != twoDigits(text, 8)
             || exact.getHour() != twoDigits(text, 11)
             || exact.getMinute() != twoDigits(text, 14)
             || exact.getSecond() != twoDigits(text, 17);
     return moved ? SECONDS.format(exact) + text.substring(19) : text;
+  }
+
+  private static int year(String text) {
+    return twoDigits(text, 0) * 100 + twoDigits(text, 2);
   }
 
   private static int twoDigits(String text, int at) {
@@ -85,8 +91,8 @@ final class MysqlCells {
 
   private static boolean isCalendarDate(String dateTime) {
     try {
-      int year = twoDigits(dateTime, 0) * 100 + twoDigits(dateTime, 2);
-      return LocalDate.of(year, twoDigits(dateTime, 5), twoDigits(dateTime, 8)).getYear() > 0;
+      return LocalDate.of(year(dateTime), twoDigits(dateTime, 5), twoDigits(dateTime, 8)).getYear()
+          > 0;
     } catch (DateTimeException e) {
       return false;
     }

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,11 @@ final class MysqlPins {
   private static final Map<Object, MysqlPins> KNOWN =
       Collections.synchronizedMap(new WeakHashMap<>());
 
+  /** After this, a change of the server's time zone is taken up. */
+  private static final long LIFETIME_NANOS = TimeUnit.MINUTES.toNanos(1);
+
   private final boolean lossWouldShow;
+  private long pinnedAtNanos;
   private @Nullable Object schema;
   private int maxRows;
   private long timeoutMillis;
@@ -44,12 +49,17 @@ final class MysqlPins {
 
   /** Whether the connection has the query's settings. Forgets them until {@link #remember}. */
   boolean take(DriverApi driver, Query query, Deadline deadline) throws SQLException {
+    long now = System.nanoTime();
     boolean same =
-        query.schema().identity.equals(schema)
+        now - pinnedAtNanos < LIFETIME_NANOS
+            && query.schema().identity.equals(schema)
             && query.maxRows() == maxRows
-            && deadline.timeoutMillis() == timeoutMillis;
+            && deadline.timeoutMillis() == timeoutMillis
+            && lossWouldShow
+            && !autoCommits(driver);
     schema = null;
-    return same && lossWouldShow && !autoCommits(driver);
+    pinnedAtNanos = same ? pinnedAtNanos : now;
+    return same;
   }
 
   /** Call when the query's settings are in force. */

@@ -3,8 +3,8 @@ package dev.sqlveil.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sqlveil.database.DriverApi.Property;
+import dev.sqlveil.guard.CheckedQuery;
 import dev.sqlveil.schema.Catalog;
-import dev.sqlveil.schema.QualifiedName;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -227,11 +227,12 @@ final class PostgresqlSession extends Session {
 
   /**
    * Under the protocol's row limit the server uses no parallel workers, and sorts every row. Only
-   * on large tables does that outweigh planning one more level.
+   * on large tables does that outweigh planning one more level. Whether workers race for the order
+   * of rows depends on a table's size, and so on its masked values.
    */
   @Override
-  boolean limitsInText(Schema schema, Set<QualifiedName> relations) {
-    return schema.anyLarge(relations);
+  boolean limitsInText(Schema schema, CheckedQuery query) {
+    return !query.readsMaskedRelation() && schema.anyLarge(query.relations());
   }
 
   @Override

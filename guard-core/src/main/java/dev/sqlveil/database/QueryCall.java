@@ -214,7 +214,7 @@ final class QueryCall {
         purpose == Purpose.PLAN
             ? session.explainPrefix(shapeOnly)
             : limited ? "SELECT * FROM (" : "";
-    String sent = prefix + query.sql() + (limited ? ") AS sqlveil LIMIT " + (rowLimit + 1) : "");
+    String sent = prefix + query.sql() + (limited ? limit(rowLimit + 1) : "");
     Session.RowsReader reader =
         purpose == Purpose.PLAN
             ? rows -> readPlan(session, rows, shapeOnly)
@@ -233,11 +233,16 @@ final class QueryCall {
     }
   }
 
+  /** For a constant, the planner bets on finding rows early, and can take quadratic time. */
+  private static String limit(int rows) {
+    return ") AS sqlveil LIMIT (SELECT " + rows + ")";
+  }
+
   private Set<Trait> traits(Session session, Checked checked, boolean rowByRow) {
     Set<Trait> traits = EnumSet.noneOf(Trait.class);
     if (purpose == Purpose.PLAN) {
       traits.add(Trait.PLAN);
-    } else if (session.limitsInText(checked.schema(), checked.query().relations())) {
+    } else if (session.limitsInText(checked.schema(), checked.query())) {
       traits.add(Trait.LIMITED_IN_TEXT);
     }
     if (rowByRow) {

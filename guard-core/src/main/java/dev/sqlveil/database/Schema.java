@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The database's structure at one moment, and all that is derived from it. Thread-safe. */
@@ -31,6 +32,9 @@ final class Schema {
   private final Map<QualifiedName, Relation> relations = new HashMap<>();
   private final Map<QualifiedName, Long> rowsWithChildren = new HashMap<>();
   private final Set<String> addedFunctions = new HashSet<>();
+
+  /** Whether a query can reach a user's code through an operator or a cast. */
+  private final boolean hasUnnamedCalls;
 
   /** What the sessions of an exclusive pool would each have to ask their connection. */
   volatile @Nullable List<@Nullable String> connectionSettings;
@@ -52,6 +56,15 @@ final class Schema {
     for (Extensions.Routine routine : catalog().extensions().routines()) {
       addedFunctions.add(routine.name().name().toLowerCase(Locale.ROOT));
     }
+    Extensions added = catalog().extensions();
+    hasUnnamedCalls =
+        Stream.concat(
+                added.operators().stream().map(Extensions.Operator::function),
+                added.casts().stream().map(Extensions.Cast::function))
+            .anyMatch(
+                function ->
+                    function.volatility() != Extensions.Volatility.IMMUTABLE
+                        && !function.language().equals("c"));
   }
 
   private void addRows(@Nullable Relation relation, long rows) {
@@ -84,7 +97,7 @@ final class Schema {
         return true;
       }
     }
-    return false;
+    return hasUnnamedCalls;
   }
 
   Catalog catalog() {

@@ -1,10 +1,10 @@
 package dev.sqlveil.database;
 
+import dev.sqlveil.guard.CheckedQuery;
 import dev.sqlveil.guard.OutputColumn;
 import dev.sqlveil.schema.Catalog;
 import dev.sqlveil.schema.Catalogs;
 import dev.sqlveil.schema.Dialect;
-import dev.sqlveil.schema.QualifiedName;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -14,7 +14,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -87,8 +86,8 @@ abstract class Session implements AutoCloseable, Watchdog.Target {
     return "";
   }
 
-  /** Whether the row limit should be written around a query on these relations. */
-  boolean limitsInText(Schema schema, Set<QualifiedName> relations) {
+  /** Whether the row limit should be written around this query. */
+  boolean limitsInText(Schema schema, CheckedQuery query) {
     return false;
   }
 

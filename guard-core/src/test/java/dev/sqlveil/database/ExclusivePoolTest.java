@@ -112,6 +112,14 @@ class ExclusivePoolTest {
           List.of("'now'::timestamptz", "$$now$$::timestamptz", "moment()", "m FROM v")) {
         assertThat(repeat(guarded, "SELECT " + clock)).as(clock).hasSize(8);
       }
+
+      database.execute(
+          """
+          CREATE FUNCTION moment(int) RETURNS timestamptz STABLE LANGUAGE sql
+            AS $$SELECT 'now'::timestamptz$$;
+          CREATE OPERATOR ### (rightarg = int, function = moment)
+          """);
+      assertThat(repeat(guarded, "SELECT ### n FROM t")).hasSize(8);
     }
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlveil.testing.Engine;
 import dev.sqlveil.testing.TestDatabase;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,13 +25,15 @@ class LargeTablesTest {
     database = TestDatabase.create(Engine.POSTGRESQL);
     database.execute(
         """
-        CREATE TABLE small (n int, ssn text);
+        CREATE TABLE small (n int, word text);
         INSERT INTO small SELECT n, 'canary' FROM generate_series(1, 300) n;
-        CREATE TABLE large (n int, ssn text) PARTITION BY HASH (n);
+        CREATE TABLE large (n int, word text) PARTITION BY HASH (n);
         CREATE TABLE one PARTITION OF large FOR VALUES WITH (MODULUS 2, REMAINDER 0);
         CREATE TABLE two PARTITION OF large FOR VALUES WITH (MODULUS 2, REMAINDER 1);
         INSERT INTO large SELECT n, 'canary' FROM generate_series(1, 110000) n;
-        CREATE FUNCTION worker() RETURNS int PARALLEL SAFE LANGUAGE sql AS 'SELECT pg_backend_pid()';
+        CREATE FUNCTION worker() RETURNS int PARALLEL SAFE LANGUAGE plpgsql
+          AS 'BEGIN RETURN pg_backend_pid(); END';
+        CREATE TABLE people AS TABLE large; ANALYZE people;
         ANALYZE one; ANALYZE two;
         ALTER DATABASE %1$s SET parallel_leader_participation = off;
         ALTER DATABASE %1$s SET parallel_setup_cost = 0;
@@ -39,7 +42,12 @@ class LargeTablesTest {
             .formatted(database.name()));
     guarded =
         GuardedDatabase.of(
-            database.dataSource(), openPolicy().mask("*.ssn").allowFunctions("worker").build());
+            database.dataSource(),
+            openPolicy()
+                .mask("people.word")
+                .timeout(Duration.ofSeconds(20))
+                .allowFunctions("worker")
+                .build());
   }
 
   @AfterAll
@@ -50,7 +58,7 @@ class LargeTablesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT n, n, -n, 'a', NULL, ssn, lower(ssn) FROM % WHERE n <= 300 ORDER BY 3",
+        "SELECT n, n, -n, 'a', NULL, word, lower(word) FROM % WHERE n <= 300 ORDER BY 3",
         "SELECT * FROM % WHERE n <= 300 ORDER BY n DESC LIMIT 250 OFFSET 3; -- end",
         "WITH sqlveil AS (SELECT n FROM % WHERE n <= 300) TABLE sqlveil ORDER BY 1 LIMIT 100",
         "(SELECT n FROM % WHERE n < 3) UNION VALUES (9) ORDER BY 1 FETCH FIRST 2 ROWS WITH TIES",
@@ -70,8 +78,15 @@ class LargeTablesTest {
   }
 
   @Test
-  void parallelWorkersAreUsed() {
-    assertThat(cell(guarded.select("SELECT max(worker() + n - n) <> worker() FROM large")))
-        .isEqualTo(true);
+  void parallelWorkersAreUsedOnlyWhereNoMaskedValueCanSteerThem() {
+    String sql = "SELECT max(worker() + n - n) <> worker() FROM ";
+    assertThat(cell(guarded.select(sql + "large"))).isEqualTo(true);
+    assertThat(cell(guarded.select(sql + "people"))).isEqualTo(false);
+  }
+
+  @Test
+  void thePlannerDoesNotBetOnEarlyRows() {
+    String sql = "SELECT a.n FROM large a JOIN large b ON a.word = upper(b.word)";
+    assertThat(guarded.select(sql).rows()).isEmpty();
   }
 }

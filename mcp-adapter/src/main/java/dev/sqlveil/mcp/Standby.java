@@ -3,6 +3,7 @@ package dev.sqlveil.mcp;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.slf4j.LoggerFactory;
 
 /**
  * Lets a thread leave its post for a call, and has it replaced if the call lasts. Waking another
@@ -38,7 +39,12 @@ final class Standby implements AutoCloseable {
     if (asleep) {
       LockSupport.unpark(watcher);
     }
-    call.run();
+    try {
+      call.run();
+    } catch (RuntimeException | Error failure) {
+      // As on any other thread, it ends only this call.
+      LoggerFactory.getLogger(Standby.class).error("A call failed", failure);
+    }
     return turns.compareAndSet(left, left + 1);
   }
 
