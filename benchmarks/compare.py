@@ -11,11 +11,12 @@ import argparse
 import subprocess
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from harness import LAUNCHER, TARGET, check, contenders, databases, http, report, stdio
 
-PARTS = ["warm", "large", "fresh", "http", "mariadb", "sqlite", "check"]
+PARTS = ["warm", "large", "fresh", "sessionless", "http", "mariadb", "sqlite", "check"]
 
 
 def main():
@@ -46,10 +47,12 @@ def main():
             charted += report.table("A fresh process", stdio.fresh(servers, scale))
         if charted:
             (TARGET / "performance.svg").write_text(report.chart([row for row in charted if "parsed" not in row[0]]))
+        if "sessionless" in parts:
+            report.table("MCP 2026-07-28", stdio.warm([replace(servers[0], sessionless=True), *servers[1:]], scale))
         if "http" in parts:
             report.table("HTTP", http.throughput(servers, scale))
         if "check" in parts:
-            report.table("The check command", check.files(url, scratch, scale))
+            report.table("The command line", check.files(url, scratch, scale))
         if "mariadb" in parts and options.mariadb:
             mariadb = stack.enter_context(databases.Mariadb(options.mariadb, options.keep))
             copy = mariadb.database("pagila", postgresql.portable_pagila())

@@ -1,4 +1,4 @@
-"""Times `sqlveil check` on files of one query each, against a snapshot of Pagila's schema."""
+"""Times `sqlveil check` on files of one query each, against a snapshot of Pagila's schema, and `query`."""
 
 import os
 import subprocess
@@ -21,10 +21,14 @@ def files(url, scratch, scale):
         folder.mkdir()
         for number in range(1, count + 1):
             (folder / f"{number}.sql").write_text([POINT, JOIN, PROSE][number % 3].sql(number))
-        times = []
-        for _ in range(max(1, int(RUNS * scale))):
-            start = time.perf_counter()
-            subprocess.run([LAUNCHER, "check", folder, "--schema", snapshot], env=environment, check=True,
-                           capture_output=True)
-            times.append((time.perf_counter() - start) * 1000)
-        yield f"Files: {count:,}", "ms", {"sqlveil": median(times)}
+        yield f"`check`, files: {count:,}", "ms", timed(["check", folder, "--schema", snapshot], environment, scale)
+    yield "`query`, a point select", "ms", timed(["query", POINT.sql(1)], {**environment, "DATABASE_URL": url}, scale)
+
+
+def timed(arguments, environment, scale):
+    times = []
+    for _ in range(max(1, int(RUNS * scale))):
+        start = time.perf_counter()
+        subprocess.run([LAUNCHER, *arguments], env=environment, check=True, capture_output=True)
+        times.append((time.perf_counter() - start) * 1000)
+    return {"sqlveil": median(times)}

@@ -9,13 +9,17 @@ from pathlib import Path
 
 HANDSHAKE = {"protocolVersion": "2025-06-18", "capabilities": {},
              "clientInfo": {"name": "benchmark", "version": "1"}}
+SESSIONLESS = {"io.modelcontextprotocol/protocolVersion": "2026-07-28",
+               "io.modelcontextprotocol/clientCapabilities": {},
+               "io.modelcontextprotocol/clientInfo": HANDSHAKE["clientInfo"]}
 
 
 class Client:
     """A fresh server process that has answered `initialize` and `tools/list`."""
 
-    def __init__(self, command, environment, stderr=None):
+    def __init__(self, command, environment, stderr=None, sessionless=False):
         self.sent = 0
+        self.meta = {"_meta": SESSIONLESS} if sessionless else {}
         self.started = time.perf_counter()
         self.process = subprocess.Popen(command, env={**os.environ, **environment}, bufsize=1 << 20,
                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
@@ -55,7 +59,7 @@ class Client:
         return reply["result"]
 
     def call(self, tool, **arguments):
-        return self.request("tools/call", name=tool, arguments=arguments)
+        return self.request("tools/call", name=tool, arguments=arguments, **self.meta)
 
     def resident_mib(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()

@@ -29,9 +29,10 @@ class Contender:
     stdio: list = field(default_factory=list)
     http: list | None = None  # The port follows these arguments.
     arguments: Callable = lambda sql, rows: {"sql": sql}
+    sessionless: bool = False  # Whether its calls are of MCP 2026-07-28.
 
     def start(self):
-        return Client(self.command + self.stdio, self.environment, subprocess.DEVNULL)
+        return Client(self.command + self.stdio, self.environment, subprocess.DEVNULL, self.sessionless)
 
     def select(self, client, sql, rows):
         """Fails unless every row came back."""

@@ -9,6 +9,9 @@ import java.util.Arrays;
  * knows its length in characters, which the policy caps, and its size on the wire.
  */
 final class JsonBytes {
+  /** The bytes that need an escape, or are part of a longer character. */
+  private static final boolean[] SPECIAL = special();
+
   private byte[] bytes = new byte[512];
   private int size;
   private int bytesBeyondChars;
@@ -16,6 +19,14 @@ final class JsonBytes {
   private int keptSize;
   private int keptBytesBeyondChars;
   private int keptEscapable;
+
+  private static boolean[] special() {
+    boolean[] special = new boolean[256];
+    for (int next = 0; next < special.length; next++) {
+      special[next] = next < ' ' || next == '"' || next == '\\' || next >= 0x80;
+    }
+    return special;
+  }
 
   /** Punctuation other than a quote. */
   void sign(char sign) {
@@ -43,7 +54,7 @@ final class JsonBytes {
   void string(byte[] utf8) {
     int beyondChars = 0;
     for (byte next : utf8) {
-      if (next <= '"' ? next != ' ' && next != '!' : next == '\\') {
+      if (SPECIAL[next & 0xFF]) {
         if (next >= 0) {
           raw(JsonText.appendString(new StringBuilder(), new String(utf8, UTF_8)));
           return;
