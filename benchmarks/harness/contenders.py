@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Callable
 from urllib.parse import unquote, urlsplit
 
@@ -68,7 +69,7 @@ def sqlveil(url, scratch):
 
 
 def dbhub(url, scratch):
-    config = scratch / f"dbhub-{urlsplit(url).scheme}.toml"
+    config = scratch / f"dbhub-{urlsplit(url).scheme}-{Path(urlsplit(url).path).stem}.toml"
     config.write_text(f'[[sources]]\nid = "main"\ndsn = {json.dumps(url)}\n\n[[tools]]\nname = "execute_sql"\n'
                       f'source = "main"\nreadonly = true\nmax_rows = {MAX_ROWS}\n')
     return Contender("DBHub", [PEERS / "node_modules/.bin/dbhub", "--config", config], {"DBHUB_HOST": "127.0.0.1"},
