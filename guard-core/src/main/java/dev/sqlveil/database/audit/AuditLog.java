@@ -129,6 +129,7 @@ public final class AuditLog implements AuditListener {
       append(new byte[] {'\n'});
     }
     append(line);
+    closeFile(); // An object that is made for one record holds no file.
   }
 
   private void append(byte[] bytes) throws IOException {

@@ -68,11 +68,13 @@ class AuditLogTest {
   void noRecordGoesToAFileThatWasReplacedOrDeleted() throws IOException {
     Path file = folder.resolve("audit.jsonl");
     AuditLog log = AuditLog.at(file);
+    log.record(record("a", 0));
     log.record(record("a", 1));
     Files.move(Files.copy(file, folder.resolve("copy")), file, REPLACE_EXISTING);
     log.record(record("a", 2));
-    assertThat(read(log)).extracting(AuditRecord::rows).containsExactly(1, 2);
+    assertThat(read(log)).extracting(AuditRecord::rows).containsExactly(0, 1, 2);
 
+    log.record(record("a", 2));
     Files.delete(file);
     log.record(record("a", 3));
     assertThat(read(log)).extracting(AuditRecord::rows).containsExactly(3);
