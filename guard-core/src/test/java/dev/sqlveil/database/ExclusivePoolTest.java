@@ -73,6 +73,26 @@ class ExclusivePoolTest {
   }
 
   @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB"})
+  void aKeptRowLimitCutsNoReadOfTheCatalog(Engine engine) {
+    try (TestDatabase database =
+            TestDatabase.create(engine)
+                .execute("CREATE TABLE t (n int); INSERT INTO t VALUES (1), (2), (3), (4)");
+        HikariDataSource pool = oneConnection(database.jdbcUrl())) {
+      GuardedDatabase guarded = exclusive(pool, Policy.builder());
+
+      assertThat(failure(() -> guarded.select("SELECT (SELECT n FROM t)")).code())
+          .isEqualTo("database_error");
+      database.execute("INSERT INTO t VALUES (5)");
+      assertThat(cell(guarded.select("SELECT count(*) FROM t", List.of(), 1))).isEqualTo(5L);
+
+      database.execute("ALTER TABLE t ADD a int, ADD b int, ADD email varchar(20) DEFAULT 'x'");
+      assertThat(guarded.select("SELECT * FROM t", List.of(), 1).rows().get(0))
+          .containsExactly(1L, null, null, "<redacted>");
+    }
+  }
+
+  @ParameterizedTest
   @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB", "SQLITE"})
   void eachQueryGetsTheWholeTimeoutAndNoMore(Engine engine) {
     TestDatabase shop = sharedShop(engine);
