@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,6 @@ final class AuditedCall {
   private static final int MAX_NAME_CHARS = 100;
   private static final int MAX_ARGUMENTS = 16;
 
-  private static final Set<String> QUERY_ARGUMENTS = Set.of("sql", "params", "limit");
   private static final Pattern ARGUMENT_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,31}");
 
   private final Call call;
@@ -101,8 +99,7 @@ final class AuditedCall {
   private List<String> argumentNames() {
     List<String> names = new ArrayList<>();
     for (String name : arguments.subList(0, Math.min(arguments.size(), MAX_ARGUMENTS))) {
-      names.add(
-          QUERY_ARGUMENTS.contains(name) || ARGUMENT_NAME.matcher(name).matches() ? name : "?");
+      names.add(ARGUMENT_NAME.matcher(name).matches() ? name : "?");
     }
     return names;
   }

@@ -14,22 +14,18 @@ import org.jspecify.annotations.Nullable;
 /** An object of a JDBC driver, for what JDBC has no method for. Reflection spares a dependency. */
 record DriverApi(Object target) {
   /** By name, so only one overload of each method may be called. */
-  private static final ClassValue<Map<String, Method>> METHODS =
-      new ClassValue<>() {
-        @Override
-        protected Map<String, Method> computeValue(Class<?> type) {
-          return new ConcurrentHashMap<>();
-        }
-      };
+  private static final ByName<Method> METHODS = new ByName<>();
 
   /** The drivers' classes as each class of a pool sees them. */
-  private static final ClassValue<Map<String, Class<?>>> SEEN_BY =
-      new ClassValue<>() {
-        @Override
-        protected Map<String, Class<?>> computeValue(Class<?> type) {
-          return new ConcurrentHashMap<>();
-        }
-      };
+  private static final ByName<Class<?>> SEEN_BY = new ByName<>();
+
+  /** A map for each class, which goes when the class does. */
+  private static final class ByName<T> extends ClassValue<Map<String, T>> {
+    @Override
+    protected Map<String, T> computeValue(Class<?> type) {
+      return new ConcurrentHashMap<>();
+    }
+  }
 
   /** The driver's own object behind any pool; null if the driver is another one. */
   static @Nullable DriverApi behind(Wrapper pooled, String className) throws SQLException {

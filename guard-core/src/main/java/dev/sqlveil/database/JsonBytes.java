@@ -23,7 +23,7 @@ final class JsonBytes {
   private static boolean[] special() {
     boolean[] special = new boolean[256];
     for (int next = 0; next < special.length; next++) {
-      special[next] = next < ' ' || next == '"' || next == '\\' || next >= 0x80;
+      special[next] = JsonText.needsEscape(next) || next >= 0x80;
     }
     return special;
   }

@@ -20,12 +20,15 @@ final class JsonText {
 
   private static boolean needsEscapes(String text) {
     for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c < ' ' || c == '"' || c == '\\') {
+      if (needsEscape(text.charAt(i))) {
         return true;
       }
     }
     return false;
+  }
+
+  static boolean needsEscape(int c) {
+    return c < ' ' || c == '"' || c == '\\';
   }
 
   /** The text itself if it has at most {@code limit} characters, else that many ending in "…". */

@@ -140,15 +140,17 @@ final class MysqlSession extends Session {
 
   private void beginOnOwnConnection(Query query) throws SQLException {
     DriverApi mariadb = mariadbDriver();
-    MysqlPins pins = mariadb == null ? null : MysqlPins.of(mariadb);
-    if (mariadb != null && pins != null && pins.take(mariadb, query, deadline)) {
+    if (mariadb == null) {
+      pinForGood(query);
+      return;
+    }
+    MysqlPins pins = MysqlPins.of(mariadb);
+    if (pins.take(mariadb, query, deadline)) {
       begun = true;
     } else {
-      pinForGood(query.schema(), String.valueOf(query.maxRows()));
+      pinForGood(query);
     }
-    if (pins != null) {
-      pins.remember(query, deadline);
-    }
+    pins.remember(query, deadline);
   }
 
   private @Nullable DriverApi mariadbDriver() throws SQLException {
@@ -156,7 +158,9 @@ final class MysqlSession extends Session {
   }
 
   /** All connections of a pool begin alike, and pinning a value twice gives the same. */
-  private void pinForGood(Schema schema, String rowLimit) throws SQLException {
+  private void pinForGood(Query query) throws SQLException {
+    Schema schema = query.schema();
+    String rowLimit = String.valueOf(query.maxRows());
     Map<String, String> pinned = settings(rowLimit, deadline.timeoutMillis(), /* readOnly= */ true);
     List<@Nullable String> found = schema.connectionSettings;
     if (found == null) {

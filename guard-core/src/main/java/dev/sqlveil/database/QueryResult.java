@@ -109,7 +109,7 @@ public final class QueryResult implements Reply {
   }
 
   private List<List<@Nullable Object>> parseRows() {
-    try (JsonParser parser = new JsonFactory().createParser(json())) {
+    try (JsonParser parser = new JsonFactory().createParser(json)) {
       parser.nextToken();
       while (!"rows".equals(parser.nextFieldName())) {
         parser.nextToken();

@@ -96,7 +96,7 @@ final class ResultWriter {
         cell.kind() == Cell.Kind.TEXT && policy.scanValues()
             ? redact(cell.text())
             : new Prepared(cell, 0, false);
-    return safe.cell.length() <= maxCellChars ? safe : safe.cut(maxCellChars);
+    return safe.cut(maxCellChars);
   }
 
   private Prepared redact(String text) {
